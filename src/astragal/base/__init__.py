@@ -1,0 +1,1 @@
+"""What every layer needs: errors, limits, the precision scope and progress."""

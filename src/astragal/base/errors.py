@@ -1,0 +1,48 @@
+"""The errors that Astragal raises on purpose. Each message is one line that names the place and the cause."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class AstragalError(Exception):
+    """The base of every error that Astragal raises on purpose."""
+
+
+class InputError(AstragalError, ValueError):
+    """The input makes no sense."""
+
+
+class DomainError(InputError):
+    """The value is proved not to exist: a pole, a division by zero, the root of a negative number."""
+
+
+class LimitError(InputError):
+    """The input is past a stated limit."""
+
+
+class Undecided(AstragalError, ArithmeticError):
+    """The question was not settled within the stated effort."""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place` in front of the message of any Astragal error raised inside."""
+    try:
+        yield
+    except AstragalError as error:
+        error.args = (f"{place}: {error}",)
+        raise
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """Return "; did you mean …?" if some known word is close to `word`, and "" otherwise."""
+    by_lower_case = {name.lower(): name for name in known}
+    close = get_close_matches(word.lower(), by_lower_case, n=1)
+    return f"; did you mean '{by_lower_case[close[0]]}'?" if close else ""
+
+
+def shortened(text: str, width: int = 60) -> str:
+    """Return `text` on one line, with its middle cut out if it is longer than `width`."""
+    text = " ".join(text.split())
+    return text if len(text) <= width else f"{text[: width // 2]}…{text[-(width // 2) :]}"

@@ -1,0 +1,59 @@
+"""Every stated limit. Sizes are estimated before the work, because FLINT aborts when memory runs out."""
+
+import os
+from dataclasses import dataclass
+
+from flint import fmpz
+
+from astragal.base.errors import LimitError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    what: str
+
+    def require(self, amount: float | fmpz) -> None:
+        if amount > self.most:
+            digits = str(fmpz(int(amount)))
+            shown = f"{int(digits):,}" if len(digits) < 16 else f"about 10^{len(digits) - 1}"
+            raise LimitError(f"too many {self.what}: {shown}, and the limit is {self.most:,}")
+
+
+DIGITS = Limit(1_000_000, "digits to print")
+EXACT_DIGITS = Limit(10_000_000, "digits in an exact number")
+TERMS = Limit(2_000_000, "terms of a series")
+ITEMS = Limit(10_000_000, "items in a range or loop")
+NESTING = Limit(100, "levels of nesting in an expression")
+EXPRESSION_LENGTH = Limit(1_000_000, "characters in an expression")
+FILE_BYTES = Limit(500_000_000, "bytes in an input file")
+TABLE_CELLS = Limit(1_000_000, "cells in a table")
+
+COUNTDOWN_SIDES = Limit(1_000, "sides on a countdown die")
+COUNTDOWN_STEPS = Limit(1_000_000, "countdown steps without a proved period")
+BRANCHING_FACE = Limit(1_000, "dice from one branching face")
+BRANCHING_ROLLS = Limit(10_000_000, "branching rolls to follow one by one")
+DALEKS_TERMS = Limit(10_000_000, "terms or rows of the Daleks sum")
+BATTLE_TROOPS = Limit(20_000, "troops in an army")
+BATTLE_DICE = Limit(10, "dice that one army rolls")
+BATTLE_SIDES = Limit(200, "sides on a battle die")
+
+
+def require_exact_bits(bits: int | fmpz) -> None:
+    EXACT_DIGITS.require(bits * 30103 // 100000)
+
+
+def require_memory(size: float, purpose: str) -> None:
+    """Refuse work that would take `size` bytes, if this process cannot have them."""
+    if size > 2**27 and size > (available := _memory()):
+        raise LimitError(f"{purpose} needs about {size / 1e9:,.1f} GB, and {available / 1e9:.1f} GB is available")
+
+
+def _memory() -> int:
+    try:
+        import resource
+    except ImportError:  # Windows does not say: assume a modest machine.
+        return 2**33
+    physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    allowed = resource.getrlimit(resource.RLIMIT_AS)[0]
+    return physical if allowed == resource.RLIM_INFINITY else min(physical, allowed)

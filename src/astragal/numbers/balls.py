@@ -1,0 +1,108 @@
+"""Small tools for flint's rationals, balls, and Taylor series of balls."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flint import acb, arb, arb_series, ctx, fmpq, fmpz
+
+# An arb (a value), an arb_series (a value and its derivatives) or an acb (a complex neighbourhood, for
+# integration). Formulas are written once for all three, which is more than flint's stubs can say.
+Ball = Any
+
+NAN = arb.nan()
+
+
+def is_finite(x: Ball) -> bool:
+    return all(c.is_finite() for c in x.coeffs()) if isinstance(x, arb_series) else x.is_finite()
+
+
+def constant_term(x: Ball) -> Ball:
+    return x[0] if isinstance(x, arb_series) else x
+
+
+def sign(x: arb) -> int:
+    """Return the sign of every point of the ball, or 0 if it touches zero."""
+    return 1 if x > 0 else -1 if x < 0 else 0
+
+
+def hull(lower: fmpq | arb, upper: fmpq | arb) -> arb:
+    return arb(lower).union(arb(upper))
+
+
+def error(bound: arb) -> arb:
+    """Return the ball [−bound, bound]."""
+    return arb(0, bound.abs_upper()) if bound.is_finite() else NAN
+
+
+def endpoints(x: arb) -> tuple[fmpq, fmpq]:
+    middle, radius = x.mid().fmpq(), x.rad().fmpq()
+    return middle - radius, middle + radius
+
+
+def magnitude(x: arb) -> int:
+    """Return an integer e with |x| < 2^e, nearly the least."""
+    mantissa, exponent = x.abs_upper().man_exp()
+    return int(mantissa.bit_length() + exponent)
+
+
+def negligible(bound: arb, beside: Ball = 1) -> bool:
+    """Is an error of `bound` below the working precision, relative to `beside`?"""
+    return bool(bound < abs(beside + arb(0)).abs_upper() * arb((1, -ctx.prec)))
+
+
+def integer_power(x: Ball, n: int) -> Ball:
+    """Return x^n for n ≥ 0. flint's own power of a ball centred on zero is NaN."""
+    if isinstance(x, arb) and x.contains(0) and n > 0:
+        top = x.abs_upper() ** n
+        return error(top) if n % 2 else hull(arb(0), top)
+    if isinstance(x, arb_series):
+        # Repeated squaring widens a wide constant term more than the direct power does.
+        return arb_series([integer_power(x[0], n), *(x**n).coeffs()[1:]])
+    return x**n
+
+
+def compose(coefficients: Sequence[arb], x: arb_series) -> arb_series:
+    """Return f(x), given the Taylor coefficients of f at the constant term of x."""
+    offset = arb_series([0, *x.coeffs()[1:]])
+    result = arb_series([])
+    for coefficient in reversed(coefficients):
+        result = result * offset + coefficient
+    return result
+
+
+def horner(coefficients: Sequence[Any], x: Any) -> Any:
+    """Return Σ coefficients[j]·x^j, in any ring."""
+    result = 0 * x
+    for coefficient in reversed(coefficients):
+        result = result * x + coefficient
+    return result
+
+
+def is_range(x: Ball) -> bool:
+    """Is this the range of a user's function over a box? A series of one term stands for that.
+
+    A range need only cover the points where the function is defined, so it may be clipped to a closed domain.
+    """
+    return isinstance(x, arb_series) and ctx.cap == 1
+
+
+def avoids_cut(x: Ball) -> bool:
+    """Is x real, or a complex ball clear of the branch cut (−∞, 0]?"""
+    return not isinstance(x, acb) or x.real > 0 or not x.imag.contains(0)
+
+
+def simplest_between(lower: fmpq, upper: fmpq) -> fmpq:
+    """Return the fraction with the least denominator in [lower, upper], from their continued fractions."""
+    if lower <= 0 <= upper:
+        return fmpq(0)
+    if upper < 0:
+        return -simplest_between(-upper, -lower)
+    a, b, c, d = lower.p, lower.q, upper.p, upper.q
+    p, q, p_before, q_before = fmpz(1), fmpz(0), fmpz(0), fmpz(1)
+    while True:
+        whole, rest = divmod(a, b)
+        if rest == 0 or (whole + 1) * d <= c:
+            whole += int(rest != 0)
+            return fmpq(whole * p + p_before, whole * q + q_before)
+        p, q, p_before, q_before = whole * p + p_before, whole * q + q_before, p, q
+        a, b, c, d = d, c - whole * d, b, rest

@@ -1,0 +1,127 @@
+"""Settling questions about a node: its digits and its sign. The answer is right, or it is Undecided."""
+
+from dataclasses import replace
+from math import ceil, log2
+
+from flint import arb, fmpq
+
+from astragal.base.errors import DomainError, InputError, Undecided
+from astragal.base.limits import DIGITS
+from astragal.base.scope import working
+from astragal.numbers.balls import NAN, hull, magnitude, negligible
+from astragal.numbers.graph import Node, Operation, ball_at, narrowing
+from astragal.numbers.rounding import Rounded, Rule
+
+
+# A number from outside: its arguments are the two fmpq ends of the interval, and the digits as they were typed.
+def _interval(lower: fmpq, upper: fmpq, typed: Rounded | None) -> arb:
+    return hull(lower, upper)
+
+
+GIVEN = Operation(_interval, standing="given")
+
+
+def require_constant(x: Node) -> None:
+    if x._variable is not None:
+        raise InputError(
+            "the function's variable stands for a whole interval, so it has no single value; "
+            "use Astragal's functions on it, not those of math or numpy"
+        )
+
+
+def rounded(x: Node, rule: Rule) -> Rounded:
+    """Round x correctly. A given or numerical x may come back with fewer digits: those that it has."""
+    require_constant(x)
+    DIGITS.require(abs(rule.count))
+    if x._infinite:
+        raise DomainError("infinity has no digits")
+    if x._rational is not None:
+        return rule.of_rational(x._rational)
+    bits = ceil(rule.count * log2(10))
+    if rule.places:
+        size = max(0, magnitude(_leading_ball(x)))
+        DIGITS.require(size * 3 // 10)
+        bits += size
+    ball = NAN
+    for ball in narrowing(x, bits):
+        if result := rule.of_ball(ball):
+            return result
+    if x._standing != "enclosed" and ball.is_finite() and (result := _fewer_digits(x, ball, rule)):
+        return result
+    raise Undecided(_why_unsettled(x, ball, rule))
+
+
+def _leading_ball(x: Node) -> arb:
+    ball = NAN
+    for ball in narrowing(x, 0):
+        if ball.rad() < 1 or ball.rel_accuracy_bits() > 1:
+            break
+    if not ball.is_finite():
+        raise Undecided(_NOT_FINITE)
+    return ball
+
+
+def _fewer_digits(x: Node, ball: arb, rule: Rule) -> Rounded | None:
+    if x._operation == GIVEN and (typed := x._arguments[2]) is not None:
+        has = -typed.exponent if rule.places else len(typed.figures)
+        if rule.count >= has and rule.mode != "truncate":
+            return typed
+    radius_place = ceil(-magnitude(ball.rad()) / log2(10))
+    most = radius_place if rule.places else radius_place + ceil(magnitude(ball) / log2(10)) + 1
+    for count in range(min(rule.count - 1, most + 1), -1 if rule.places else 0, -1):
+        if result := replace(rule, count=count).of_ball(ball):
+            return result
+    return None
+
+
+_NOT_FINITE = (
+    "undecided: no finite enclosure was found; a divisor may be zero, or an argument at the edge of its domain"
+)
+
+
+def _why_unsettled(x: Node, ball: arb, rule: Rule) -> str:
+    if not ball.is_finite():
+        return _NOT_FINITE
+    if ball.contains(0) and not rule.places:
+        return f"undecided: the value is within {_bound(ball)} of zero, and is not proved to be zero"
+    if x._standing != "enclosed":
+        return f"undecided: this {x._standing} value is too rough to settle one digit"
+    return (
+        f"undecided: the value is within {_bound(2 * ball.rad())} of a rounding boundary near "
+        f"{Rule(min(abs(rule.count) + 2, 20)).of_ball(ball.mid())}, and is not proved to lie on it"
+    )
+
+
+def _bound(ball: arb) -> str:
+    return f"1e{-(-magnitude(ball) * 30102 // 100000) + 1}"
+
+
+def possible_signs(ball: arb) -> set[int]:
+    return {s for s, excluded in ((-1, ball >= 0), (0, not ball.contains(0)), (1, ball <= 0)) if not excluded}
+
+
+def sign_is(x: Node, accepted: set[int]) -> bool:
+    """Is the sign of the constant x one of `accepted`?"""
+    ball = NAN
+    for ball in narrowing(x, 0):
+        signs = possible_signs(ball)
+        if signs <= accepted or signs.isdisjoint(accepted):
+            return signs <= accepted
+    if not ball.is_finite():
+        raise Undecided(_NOT_FINITE)
+    raise Undecided(f"undecided: the two sides differ by less than {_bound(ball)}, and are not proved equal")
+
+
+def accurate_ball(x: Node, bits: int) -> arb:
+    """Return a ball with `bits` of relative accuracy, or else the narrowest that the effort allows."""
+    require_constant(x)
+    if x._rational is not None:
+        return ball_at(x, bits + 8)
+    ball = NAN
+    for ball in narrowing(x, bits):
+        with working(bits):
+            if negligible(ball.rad(), ball) or ball.is_exact():
+                break
+    if not ball.is_finite():
+        raise Undecided(_NOT_FINITE)
+    return ball

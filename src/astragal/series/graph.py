@@ -1,0 +1,70 @@
+"""The graph behind a Series: orders pass down, polynomials come up, and nothing recurses.
+
+A node stands for q^shift·(c₀ + c₁q + …). Its operation is a module-level function (n, modulus, *arguments) that
+returns c₀ … c_{n−1} as a polynomial. One that needs its arguments' terms is a generator: it yields a request
+(argument, length, modulus) and is sent the polynomial.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator
+from math import gcd
+from typing import Any
+
+from flint import fmpq
+
+from astragal.base.errors import InputError
+from astragal.base.limits import TERMS
+from astragal.series.polynomials import Poly, polynomial
+
+Request = tuple["SeriesNode", int, int]
+Steps = Generator[Request, Poly, Poly]
+
+
+class SeriesNode:
+    _operation: Callable[..., Any]
+    _arguments: tuple[Any, ...]
+    _shift: fmpq
+    _known: int | None  # only this many terms are known
+    _length: int | None  # all terms after this many are zero
+    _modulus: int  # the series itself is reduced modulo this, unless it is 0
+    _denominator: int  # the operation can run modulo any m coprime to this; 0 if it cannot
+    _cache: dict[int, tuple[int, Poly]]  # by modulus: how many terms, and the terms
+
+
+def terms(root: SeriesNode, n: int) -> Poly:
+    """Return the first n terms of the node, not counting its shift."""
+    stack = [_answer(root, n, root._modulus)]
+    reply = None
+    while stack:
+        try:
+            stack.append(_answer(*stack[-1].send(reply)))
+            reply = None
+        except StopIteration as finished:
+            stack.pop()
+            reply = finished.value
+    return reply
+
+
+def _answer(node: SeriesNode, n: int, modulus: int) -> Steps:
+    if node._length is not None:
+        n = min(n, node._length)
+    if n <= 0:
+        return polynomial([], modulus)
+    if node._known is not None and n > node._known:
+        raise InputError(f"the series is known only below q^{node._shift + node._known}")
+    TERMS.require(n)
+    if modulus and not node._modulus and gcd(node._denominator, modulus) != 1:
+        return polynomial((yield node, n, 0), modulus)
+    have, result = node._cache.get(modulus, (0, None))
+    if have < n:
+        # Doubling keeps the cost of asking for one more term at a time linear. Past 2^14 a doubled order could cost
+        # gigabytes that nobody asked for, so growth slows.
+        ahead = have + (have if have < 2**14 else have // 4)
+        have = max(n, min(bound for bound in (ahead, node._known, node._length, TERMS.most) if bound is not None))
+        result = node._operation(have, modulus, *node._arguments)
+        if isinstance(result, Generator):
+            result = yield from result
+        node._cache[modulus] = have, result
+    assert result is not None
+    return result if result.length() <= n else result.truncate(n)

@@ -1,0 +1,8 @@
+"""The games. No game knows another."""
+
+from astragal.games.battle import Battle
+from astragal.games.branching import Branching
+from astragal.games.countdown import Countdown
+from astragal.games.daleks import Daleks
+
+__all__ = ["Battle", "Branching", "Countdown", "Daleks"]

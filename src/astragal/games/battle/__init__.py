@@ -1,0 +1,3 @@
+from astragal.games.battle.game import Battle
+
+__all__ = ["Battle"]

@@ -1,0 +1,3 @@
+from astragal.games.branching.game import Branching
+
+__all__ = ["Branching"]

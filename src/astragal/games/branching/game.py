@@ -1,0 +1,141 @@
+"""Branching dice: the total of one roll is the number of dice in the next."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from flint import fmpq, fmpq_poly
+
+from astragal.base.errors import DomainError, InputError
+from astragal.base.limits import BRANCHING_FACE, EXACT_DIGITS
+from astragal.games.branching import iteration
+from astragal.games.branching.moments import MOMENT
+from astragal.numbers.arithmetic import RATIONAL_POWER
+from astragal.numbers.balls import horner
+from astragal.numbers.decide import require_constant
+from astragal.numbers.number import Number, Real, apply, describe, inf, node, whole
+from astragal.numbers.roots import roots
+
+
+class Branching:
+    """Roll `start` dice; their total is the next number of dice. The length T counts the rolls until the total is 0.
+
+    `faces` lists the faces of one die, or maps each face to its weight.
+
+    >>> Branching([0, 0, 0, 0, 2, 3], start=5).mean_length()
+    5.4918193918996902189 (enclosed)
+    """
+
+    def __init__(self, faces: Iterable[int] | Mapping[int, Real], start: int = 1) -> None:
+        self.start = whole(start, "the number of dice at the start", 0)
+        self._chances = _read_chances(faces)
+        self._mean: Number = iteration.mean(self._chances)
+
+    def __repr__(self) -> str:
+        chances = {face: chance for face, chance in enumerate(self._chances) if chance._rational != 0}
+        return f"Branching({chances}, start={self.start})"
+
+    def mean_length(self) -> Number:
+        """E[T]. It is ∞ when the mean face is 1 or more."""
+        return self._moment(1)
+
+    def _moment(self, order: int) -> Number:
+        if self.start == 0 or len(self._chances) == 1:
+            return Number(min(self.start, 1))
+        return inf if self._mean >= 1 else apply(MOMENT, self.start, order, *self._chances)
+
+    def p_length(self, n: int) -> Number:
+        """P(T = n): exact while the fraction has under 80,000 digits, and then enclosed.
+
+        >>> Branching([0, 0, 0, 0, 2, 3], start=5).p_length(1)
+        32/243 (exact)
+        """
+        n = whole(n, "the length")
+        after, before = self._ended_by(n), self._ended_by(n - 1)
+        if after is not None and before is not None:
+            return Number(after - before)
+        if n <= 0:
+            return Number(0)
+        return self.extinction() * node(iteration.LENGTH, self.start, n, *self._ending_chances)
+
+    def p_longer(self, n: int) -> Number:
+        """P(T > n), which counts the games that never end."""
+        n = whole(n, "the length")
+        if (ended := self._ended_by(n)) is not None:
+            return Number(1 - ended)
+        longer = node(iteration.LONGER, self.start, n, *self._ending_chances)
+        return longer if self._mean <= 1 else 1 - self.extinction() + self.extinction() * longer
+
+    def _ended_by(self, n: int) -> fmpq | None:
+        if n <= 0 or self.start == 0 or self._chances[0] == 0:
+            return fmpq(int(n >= 0 and self.start == 0))
+        return None if self._rationals is None else iteration.ended_by(self.start, n, self._rationals)
+
+    @cached_property
+    def _rationals(self) -> list[fmpq] | None:
+        rationals = [chance._rational for chance in self._chances if chance._rational is not None]
+        return rationals if len(rationals) == len(self._chances) else None
+
+    def extinction(self) -> Number:
+        """The chance that the game ends: e^start, where e is the least root of f(s) = s in [0, 1].
+
+        >>> Branching([0, 2, 2], start=3).extinction()
+        1/8 (exact)
+        """
+        e = self._extinction_of_one
+        if e._rational not in (None, 0, 1) and self.start * e._rational.height_bits() > EXACT_DIGITS.most:
+            return node(RATIONAL_POWER, e, fmpq(self.start))
+        return e**self.start if self.start else Number(1)
+
+    @cached_property
+    def _extinction_of_one(self) -> Number:
+        if self._chances[0] == 0:
+            return Number(0)
+        if self._mean <= 1:
+            return Number(1)
+        # (f(s) − s)/(1 − s) = 1 − Σ P(face > j)·s^j falls from f(0) to 1 − m, so it has one root.
+        above = [sum(self._chances[j + 1 :], Number(0)) for j in range(len(self._chances) - 1)]
+        (root,) = roots(lambda s: 1 - horner(above, s), 0, 1)
+        if self._rationals is not None:
+            for rational, _ in (fmpq_poly(self._rationals) - fmpq_poly([0, 1])).roots():
+                if 0 < rational < 1:
+                    return Number(rational)
+        return root
+
+    @cached_property
+    def _ending_chances(self) -> list[Number]:
+        """The die of the same game given that it ends: f(e·s)/e, whose mean is at most 1."""
+        e = self._extinction_of_one
+        if e._rational == 0:
+            raise DomainError("this game never ends")
+        if e._rational == 1:
+            return self._chances
+        return [
+            chance if chance._rational == 0 else chance * e ** (face - 1) for face, chance in enumerate(self._chances)
+        ]
+
+
+def _read_chances(faces: Any) -> list[Number]:
+    """Return the chances of the faces 0, 1, 2, …, up to the last that is not 0."""
+    if isinstance(faces, str) or not isinstance(faces, Iterable):
+        raise InputError(f"the faces must be a list such as [0, 0, 2], or map faces to weights, not {describe(faces)}")
+    weights: dict[int, Number] = {}
+    for face, weight in (
+        faces if hasattr(faces, "items") else Counter(whole(face, "a face", 0) for face in faces)
+    ).items():
+        face, weight = whole(face, "a face", 0), Number(weight)
+        require_constant(weight)
+        if not 0 <= weight < inf:
+            raise InputError(f"the weight of face {face} must be finite and not negative")
+        if weight > 0:
+            weights[face] = weights[face] + weight if face in weights else weight
+    if not weights:
+        raise InputError("the die needs at least one face")
+    BRANCHING_FACE.require(max(weights))
+    if len(weights) == 1:
+        weights = dict.fromkeys(weights, Number(1))
+    total = sum(weights.values())
+    return [weights[face] / total if face in weights else Number(0) for face in range(max(weights) + 1)]

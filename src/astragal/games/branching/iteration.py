@@ -1,0 +1,110 @@
+"""The chance u_n that the line of one die lasts more than n rolls, and the law of the length that follows from it.
+
+With f the generating function of one die, u₀ = 1 and u_{n+1} = g(u_n), where g(u) = 1 − f(1 − u). Every operation
+here takes the chances of the faces 0, 1, 2, … as its last arguments, and needs a mean m = f′(1) ≤ 1.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, count, islice
+from typing import Any
+
+from flint import arb, arb_poly, fmpq, fmpq_poly
+
+from astragal.base.limits import BRANCHING_ROLLS
+from astragal.base.progress import task
+from astragal.numbers.balls import hull, negligible
+from astragal.numbers.graph import Operation
+
+EXACT_BITS = 2**18  # the chance of a length is exact up to this size, and enclosed beyond it
+
+
+def mean(chances: Sequence[Any]) -> Any:
+    return sum(face * chance for face, chance in enumerate(chances))
+
+
+def pairs(chances: Sequence[Any]) -> Any:
+    """Return c = f″(1)/2. By Bonferroni, m·u − c·u² ≤ g(u) ≤ m·u."""
+    return sum(face * (face - 1) // 2 * chance for face, chance in enumerate(chances))
+
+
+def lasting(chances: Sequence[arb], u: arb | int = 1) -> Iterator[arb]:
+    """Yield u, g(u), g(g(u)), …. Written as g(u) = u·Σ P(face > j)·(1 − u)^j, the step does not cancel."""
+    above, u = arb_poly(list(accumulate(chances[:0:-1]))[::-1]), arb(u)
+    with task("following the rolls") as advance:
+        for n in count(1):
+            yield u
+            u *= above(1 - u)
+            if n % 4096 == 0:
+                BRANCHING_ROLLS.require(n)
+                advance(4096)
+
+
+def any_of(start: int, u: arb) -> arb:
+    """Return 1 − (1 − u)^start, to full relative accuracy."""
+    return -(start * (-u).log1p()).expm1() if u < 0.001 else 1 - _power(1 - u, start)
+
+
+def _power(x: arb, n: int) -> arb:
+    return x**n if x > 0 else hull(arb(0), x.abs_upper() ** n)
+
+
+def _drift(u: arb, m: arb, c: arb) -> arb:
+    """Return δ such that u·m^j·(1 − δ) ≤ gʲ(u) ≤ u·m^j for all j.
+
+    Step i multiplies by at least m·(1 − c·u·mⁱ/m), and these losses sum to at most c·u/(m·(1 − m)).
+    """
+    return c * u / (m * (1 - m))
+
+
+def _lasting_at(n: int, chances: Sequence[arb]) -> arb:
+    m, c = mean(chances), pairs(chances)
+    if not m < 1:
+        BRANCHING_ROLLS.require(n)
+    for done, u in enumerate(lasting(chances)):
+        if done == n or u.is_zero():
+            break
+        if done % 16 == 1 and m < 1 and negligible(drift := _drift(u, m, c)):
+            return u * m ** (n - done) * hull(1 - drift, arb(1))
+    return u
+
+
+def _longer(start: int, n: int, *chances: arb) -> arb:
+    return any_of(start, _lasting_at(n, chances))
+
+
+def _length(start: int, n: int, *chances: arb) -> arb:
+    """P(T = n) for n ≥ 1, as a difference of whichever of P(T ≤ ·) and P(T > ·) is the smaller."""
+    return length_between(start, *islice(lasting(chances, _lasting_at(n - 1, chances)), 2))
+
+
+def length_between(start: int, before: arb, after: arb) -> arb:
+    if start * before < 1:
+        return any_of(start, before) - any_of(start, after)
+    return _power(1 - after, start) - _power(1 - before, start)
+
+
+def _tail_constant(*chances: arb) -> arb:
+    """The limit of u_n/mⁿ, for 0 < m < 1."""
+    m, c = mean(chances), pairs(chances)
+    for n, u in enumerate(lasting(chances)):
+        if n % 16 == 0 and (negligible(drift := _drift(u, m, c)) or not drift.is_finite()):
+            break
+    return u / m**n * hull(1 - drift, arb(1))
+
+
+def ended_by(start: int, n: int, chances: Sequence[fmpq]) -> fmpq | None:
+    """Return P(T ≤ n) = fⁿ(0)^start for any mean, or None if it is too large a fraction."""
+    f, ended = fmpq_poly(list(chances)), fmpq(0)
+    size = max(chance.height_bits() for chance in chances)
+    if f.degree() <= 1 and f[0]:  # f is linear: 1 − fⁿ(0) = mⁿ
+        return (1 - f[1] ** min(n, EXACT_BITS)) ** start if f[1] == 0 or n * size * start <= EXACT_BITS else None
+    for _ in range(n if f[0] else 0):
+        if (ended.height_bits() * f.degree() + size) * start > EXACT_BITS:
+            return None
+        ended = f(ended)
+    return ended**start if ended else ended
+
+
+LONGER = Operation(_longer)
+LENGTH = Operation(_length)
+TAIL_CONSTANT = Operation(_tail_constant)

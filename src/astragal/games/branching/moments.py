@@ -1,0 +1,89 @@
+"""The first two moments of the length, for a mean 0 < m < 1: a direct sum, and a polynomial for its tail.
+
+With h(u) = 1 − (1 − u)^k, E[T] = Σ h(u_n) and E[T²] = Σ (2n + 1)·h(u_n).
+"""
+
+from collections.abc import Sequence
+from math import comb
+
+from flint import arb, arb_poly, ctx, fmpq
+
+from astragal.games.branching.iteration import lasting, mean, pairs
+from astragal.numbers.balls import NAN, error, integer_power
+from astragal.numbers.graph import Operation
+
+
+class _Tail:
+    """Polynomials of degree N for S(u) = Σ_{n≥0} h(gⁿ(u)) and S₂(u) = Σ_{n≥0} S(gⁿ(u)), with bounds on their errors.
+
+    S = h + S∘g. Solving that up to u^N gives P, with a residual r = P − h − P∘g that starts at u^(N+1). Write |·| for
+    a series with its coefficients made positive. Then |r| is dominated by |h| + |P|∘|g|, so for u ≤ R,
+    |r(u)| ≤ (u/R)^(N+1)·(|h|(R) + |P|(|g|(R))). And S − P = −Σ r∘gⁿ with gⁿ(u) ≤ mⁿ·u, which divides that by 1 −
+    m^(N+1).
+    """
+
+    def __init__(self, start: int, chances: Sequence[arb], degree: int) -> None:
+        self.m, self.degree = mean(chances), degree
+        f = arb_poly(list(chances))
+        # Any radius R is sound. This one is near where P stops converging, and keeps |h|(R) small.
+        self.radius = ((1 - self.m) / (4 * pairs(chances) + 1)).min(arb(fmpq(1, start))).mid()
+        self.reach = f(1 + self.radius) - 1  # at least |g|(R)
+        self.g = arb_poly([0, *(-f(arb_poly([1, -1]))).coeffs()[1 : degree + 1]])
+        h = arb_poly([0] + [(-1) ** (j + 1) * comb(start, j) for j in range(1, min(start, degree) + 1)])
+        self.first, self.first_error = self._solved(h, (start * self.radius).exp())
+
+    def _solved(self, h: arb_poly, h_bound: arb) -> tuple[arb_poly, arb]:
+        """Return P, and E with |Σ h(gⁿ(u)) − P(u)| ≤ E·(u/R)^(N+1), given h up to u^N and a bound on the rest of
+        |h|(R)."""
+        coefficients, known, power = [arb(0)], h, arb_poly([1])
+        for j in range(1, self.degree + 1):
+            power = (power * self.g).truncate(self.degree + 1)
+            coefficients.append(known[j] / (1 - self.m**j))
+            known += power * coefficients[j]
+        majorant = arb_poly([abs(c) for c in coefficients])(self.reach)
+        return arb_poly(coefficients), (h_bound + majorant) / (1 - self.m ** (self.degree + 1))
+
+    def second(self) -> tuple[arb_poly, arb]:
+        polynomial, bound = self._solved(self.first, arb(0))
+        return polynomial, bound + self.first_error / (1 - self.m ** (self.degree + 1))
+
+
+def _moment(start: int, order: int, *chances: arb) -> arb:
+    m = mean(chances)
+    if not 0 < m < 1:
+        return NAN
+    # The direct sum takes about steps/N terms, and the polynomial about N² operations.
+    steps = ctx.prec / max(float(-m.log()), 1e-300)
+    tail = _Tail(start, chances, min(int(1.2 * steps ** (1 / 3)) + 2, 400))
+    second, second_error = tail.second() if order == 2 else (None, arb(0))
+    bound = (tail.first_error + second_error).upper()
+    if not bound.is_finite():
+        return NAN
+    small = (tail.radius * ((arb((1, -ctx.prec)) / bound.max(arb(1))).log() / (tail.degree + 1)).exp()).lower()
+    total = arb(0)
+    for n, u in enumerate(lasting(chances)):
+        if u < small:
+            break
+        if not u.rad() < 1:
+            return NAN
+        total += (2 * n + 1 if order == 2 else 1) * (1 - integer_power(1 - u, start))
+    shrink = (u.abs_upper() / tail.radius) ** (tail.degree + 1)
+    rest = tail.first(u) + error(tail.first_error * shrink)
+    if second is None:
+        return total + rest
+    # Σ_{j≥0} (2(n + j) + 1)·h(gʲ(u)) = (2n − 1)·S(u) + 2·S₂(u)
+    return total + (2 * n - 1) * rest + 2 * (second(u) + error(second_error * shrink))
+
+
+def _exact_moment(start: int, order: int, *chances: fmpq) -> fmpq | None:
+    """If every face is 0 or 1 then u_n = mⁿ, and expanding h leaves geometric series."""
+    if len(chances) > 2 or start**2 * chances[1].height_bits() > 2**20:
+        return None
+    total = fmpq(0)
+    for j in range(1, start + 1):
+        x = chances[1] ** j
+        total += (-1) ** (j + 1) * comb(start, j) * (1 / (1 - x) if order == 1 else (1 + x) / (1 - x) ** 2)
+    return total
+
+
+MOMENT = Operation(_moment, _exact_moment)

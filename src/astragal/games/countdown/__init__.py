@@ -1,0 +1,3 @@
+from astragal.games.countdown.game import Countdown
+
+__all__ = ["Countdown"]

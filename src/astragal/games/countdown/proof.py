@@ -1,0 +1,140 @@
+"""The search for a proof of the limit: scout exactly, spot a period, and trap the orbit in a cone."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from astragal.games.countdown.cone import find_cone
+from astragal.games.countdown.orbit import Dice, Position, advance, origin
+from astragal.games.countdown.span import span_of
+
+DEFAULT_EFFORT = 8192  # steps to scout
+_ALGEBRA_PER_STEP = 400_000  # the budget of `span_of`, for each step of effort
+
+
+@dataclass(frozen=True)
+class Proof:
+    """From n = position.n + 1 on, `cycle` gives the best dice, and the values obey `recurrence` in steps of it."""
+
+    dice: Dice
+    kind: str  # "one die", "flat", "ray" or "cone"
+    limit: fmpq
+    position: Position
+    opening: list[Dice]  # best(1) … best(position.n)
+    cycle: list[Dice]
+    recurrence: list[fmpz]
+    repeats: int = 1
+    generators: tuple[list[fmpz], ...] = ()
+    weights: tuple[list[fmpz], ...] = ()  # for the window, and then for the image of each generator
+
+    def best(self, n: int) -> Dice:
+        late = n - self.position.n - 1
+        return self.opening[late] if late < 0 else self.cycle[late % len(self.cycle)]
+
+    def period_start(self) -> int:
+        n = self.position.n + 1
+        while n > 1 and self.best(n - 1) == self.best(n - 1 + len(self.cycle)):
+            n -= 1
+        return n
+
+    def certificate(self) -> dict[str, Any]:
+        return {
+            "format": 1,
+            "dice": list(self.dice),
+            "limit": str(self.limit),
+            "period": len(self.cycle),
+            "period_start": self.period_start(),
+            "start": self.position.n + 1,
+            "word": [best[0] for best in self.cycle],
+            "repeats": self.repeats,
+            "recurrence": [str(c) for c in self.recurrence],
+            "generators": [[str(entry) for entry in row] for row in self.generators],
+            "weights": [[str(entry) for entry in row] for row in self.weights],
+        }
+
+
+def find_proof(dice: Dice, effort: int) -> Proof | None:
+    if len(dice) == 1:
+        # V(n) + Σ (1 − j/d)·V(n−j) over 0 < j < d never changes, and starts at 1.
+        recurrence = [fmpz(i + 1) for i in range(dice[0])]
+        return Proof(dice, "one die", fmpq(2, dice[0] + 1), origin(dice), [], [dice], recurrence)
+    scout, tried = _Scout(dice), set()
+    while len(scout.choices) < effort:
+        position = scout.at(min(max(2 * len(scout.choices), 32), effort))
+        if _is_flat(position):
+            return Proof(dice, "flat", position.value(), position, scout.choices, [dice], [fmpz(1)])
+        if (tail := repeating_tail(scout.choices)) and tail not in tried:
+            tried.add(tail)
+            if proof := _attempt(scout, *tail, effort):
+                return proof
+    return None
+
+
+class _Scout:
+    """The exact orbit, with every choice so far and a few positions to resume from."""
+
+    def __init__(self, dice: Dice) -> None:
+        self.dice, self.positions = dice, [origin(dice)]
+        self.choices: list[Dice] = []
+
+    def at(self, n: int) -> Position:
+        nearest = max((p for p in self.positions if p.n <= n), key=lambda p: p.n)
+        position, choices = advance(self.dice, nearest, n)
+        self.positions.append(position)
+        self.choices[nearest.n : n] = choices
+        return position
+
+    def follows(self, word: list[int], first: int, last: int) -> bool:
+        """Is the word, repeated, a best play for first < n ≤ last?"""
+        if last > len(self.choices):
+            self.at(last)
+        return all(word[i % len(word)] in best for i, best in enumerate(self.choices[first:last]))
+
+
+def _is_flat(position: Position) -> bool:
+    return len(set(position.window)) == 1
+
+
+def repeating_tail(choices: list[Dice]) -> tuple[int, int] | None:
+    """Return (n, p) for the longest tail choices[n:] that repeats at least twice, with least period p."""
+    backwards, borders, best = choices[::-1], [0], None
+    for length in range(2, len(choices) + 1):  # Knuth–Morris–Pratt
+        border = borders[-1]
+        while border and backwards[border] != backwards[length - 1]:
+            border = borders[border - 1]
+        border += backwards[border] == backwards[length - 1]
+        borders.append(border)
+        if 2 * border >= length >= len(choices) // 4:
+            best = len(choices) - length, length - border
+    return best
+
+
+def _attempt(scout: _Scout, n: int, period: int, effort: int) -> Proof | None:
+    word, budget = [best[0] for best in scout.choices[n : n + period]], effort * _ALGEBRA_PER_STEP
+    span = span_of(word, scout.at(n), budget)
+    # The word's matrix must be invertible on the span: wait until the part that it forgets is gone.
+    if span and (forgetting := next(i for i, c in enumerate(span.recurrence) if c)):
+        if not scout.follows(word, n, n := n + forgetting * period):
+            return None
+        span = span_of(word, scout.at(n), budget)
+    if span is None:
+        return None
+    first = n
+    point = span.coordinates(scout.at(n).window)
+    if (cone := find_cone(scout.dice, word, span, point, effort // period)) is None:
+        return None
+    periods = 1
+    while (weights := cone.weights(point)) is None:
+        point, n, periods = span.matrix**periods * point, n + periods * period, 2 * periods
+        if n > 2 * effort:
+            return None
+    if not scout.follows(word, first, n + period):  # else `point` is not the true window
+        return None
+    # On the cone each die is level throughout or behind throughout, so one period's ties are those of every period.
+    opening, cycle = scout.choices[:n], scout.choices[n : n + period]
+    generators = tuple(span.window(g) for g in cone.generators())
+    images = [image for image in cone.images(span) if image]
+    kind = "ray" if len(generators) == 1 else "cone"
+    parts = span.recurrence, cone.repeats, generators, (weights, *images)
+    return Proof(scout.dice, kind, span.limit, scout.at(n), opening, cycle, *parts)

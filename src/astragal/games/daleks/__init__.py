@@ -1,0 +1,3 @@
+from astragal.games.daleks.game import Daleks
+
+__all__ = ["Daleks"]

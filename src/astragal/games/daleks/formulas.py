@@ -1,0 +1,43 @@
+"""The Daleks formulas, each written once with + − × ÷ and integers, to run on rationals, balls, series and sympy."""
+
+from collections.abc import Iterator
+from typing import Any
+
+
+def rows(q: Any) -> Iterator[tuple[Any, Any]]:
+    """Yield (w_d, t_d) for d = 0, 1, …: the chance to survive d rows, and to be saved for good by them.
+
+    The recurrence runs on the drops w_{d−1} − w_d. As it is usually written, it would blow up a ball's radius.
+    """
+    rho, square = 1 - q, q * q
+    w, saved = 0 * q + 1, 0 * q
+    yield w, saved
+    before, w, drop, odd = w, q, rho, q  # odd = q^(2d−1)
+    while True:
+        yield w, saved
+        even = odd * q
+        saved = saved + rho * (2 * even * drop + odd * rho * before)
+        drop = even * (q * drop + 2 * rho * w)
+        before, w, odd = w, w - drop, odd * square
+
+
+def term_weight(q: Any, even: Any) -> Any:
+    """With even = q^(2n): w∞ = Σ u_n·term_weight, where u₀ = 1 and u_{n+1} = u_n·even·term_ratio."""
+    return 1 + (1 - 2 * q) * even
+
+
+def term_ratio(q: Any, next_even: Any) -> tuple[Any, Any]:
+    """The numerator and denominator of that ratio, with next_even = q^(2n+2)."""
+    return 3 * q - 2 - q * next_even, 1 - next_even
+
+
+def conditional(q: Any, w: Any) -> Any:
+    return w / q
+
+
+def tardis(q: Any, w: Any) -> Any:
+    return (2 - q) * w / (1 - q + w)
+
+
+def sonic(q: Any, w: Any) -> Any:
+    return w / (q * (1 - q + w))

@@ -1,0 +1,105 @@
+"""w∞, w_d and t_d as operations on balls and Taylor series."""
+
+from itertools import count, islice
+from math import log
+
+from flint import acb, arb, arb_series, ctx, fmpq
+
+from astragal.base.errors import DomainError
+from astragal.base.limits import DALEKS_TERMS
+from astragal.base.progress import task
+from astragal.games.daleks import formulas
+from astragal.numbers.balls import NAN, Ball, compose, constant_term, error, hull, is_finite, is_range, magnitude
+from astragal.numbers.graph import Operation
+
+EXACT_BITS = 2**21  # a finite depth is exact up to this size, and enclosed beyond it
+
+
+def _require_probability(q: Ball) -> None:
+    if not isinstance(q, acb) and (constant_term(q) < 0 or constant_term(q) > 1):
+        raise DomainError("the density must lie between 0 and 1")
+
+
+def _limit(q: Ball) -> Ball:
+    """Sum the closed form. The terms fall like |q|^(n²), so p bits take about √(p/log₂(1/|q|)) of them."""
+    _require_probability(q)
+    size = abs(constant_term(q)).upper()
+    if not size < 1:
+        return NAN
+    if not isinstance(q, acb) and size > 0.99 and 4 * constant_term(q).rad() > 1 - size:
+        return hull(arb(0), 2 * (1 - q[0])) if is_range(q) else NAN  # too wide to be worth summing; 0 ≤ w∞ ≤ 2ρ
+    needed = int((ctx.prec * log(2) / -size.max(arb(2) ** -64).log()).sqrt().upper().ceil().fmpz())
+    DALEKS_TERMS.require(needed)
+    square, even, term, total = q * q, 0 * q + 1, 0 * q + 1, 0 * q
+    with task("summing w∞", needed) as advance:
+        for n in count(1):
+            total += term * formulas.term_weight(q, even)
+            numerator, denominator = formulas.term_ratio(q, next_even := even * square)
+            if constant_term(denominator).contains(0):
+                return NAN
+            term, even = term * even * numerator / denominator, next_even
+            if n >= needed // 2 and n % (1 + needed // 16) == 0:
+                if not is_finite(term) or n > 4 * needed + 64:
+                    return NAN
+                if _is_lost_in(term, total) and is_finite(tail := _tail_factor(q, n)):
+                    return total + term * tail
+            if n % 1024 == 0:
+                advance(1024)
+
+
+def _is_lost_in(term: Ball, total: Ball) -> bool:
+    pairs = [(term[k], total[k]) for k in range(ctx.cap)] if isinstance(term, arb_series) else [(term, total)]
+    return all(t.is_zero() or magnitude(abs(t)) < max(magnitude(abs(s)) - ctx.prec, _noise(s)) for t, s in pairs)
+
+
+def _noise(x: arb | acb) -> int:
+    return magnitude(x.rad()) - 16 if x.rad() > 0 else -4 * ctx.prec
+
+
+def _tail_factor(q: Ball, n: int) -> Ball:
+    """Enclose G(q), where the terms from the n-th on sum to u_n·G(q).
+
+    Take a disc of radius δ around any point of q, inside |z| ≤ R < 1 and |1 − z| ≤ D. There each weight is at most 4,
+    and each later ratio u_{j+1}/u_j = z^(2j)·(1 − (1−z)(3 − z^(2j+2))/(1 − z^(2j+2))) is at most
+    θ = R^(2n)·(1 + 4D/(1 − R^(2n+2))). So |G| ≤ 4/(1−θ), and by Cauchy its k-th Taylor coefficient is at most that/δ^k.
+    """
+    centre = constant_term(q)
+    size = abs(centre).upper()
+    delta = ((1 - size) / 2).lower()
+    reach, distance = size + delta, abs(1 - centre).upper() + delta
+    theta = reach ** (2 * n) * (1 + 4 * distance / (1 - reach ** (2 * n + 2)))
+    if not (delta > 0 and reach < 1 and theta < 1):
+        return NAN
+    bound = 4 / (1 - theta)
+    if isinstance(q, arb_series):
+        return compose([error(bound / delta**k) for k in range(ctx.cap)], q)
+    return acb(error(bound), error(bound)) if isinstance(q, acb) else error(bound)
+
+
+def _exact_limit(q: fmpq) -> fmpq | None:
+    return q if q in (0, 1) else None  # a full board kills at once, and an empty one never
+
+
+def _row(q: Ball, depth: int, which: int) -> Ball:
+    """Return w_depth (`which` 0) or t_depth (1). Every later w and t lies between t_d and w_d, so a ball can stop
+    early."""
+    _require_probability(q)
+    can_stop = isinstance(q, arb) and q >= 0 and q < 1
+    DALEKS_TERMS.require(min(depth, int((ctx.prec / (1 - q)).upper().ceil().fmpz())) if can_stop else depth)
+    for d, row in enumerate(formulas.rows(q)):
+        if d == depth:
+            return row[which]
+        if can_stop and d % 16 == 15 and magnitude(q.upper() ** (2 * d - 1)) < magnitude(row[1]) - ctx.prec:
+            return hull(*row)  # the gap is q^(2d−1)·w_{d−1}
+
+
+def _exact_row(q: fmpq, depth: int, which: int) -> fmpq | None:
+    if q in (0, 1):
+        depth = min(depth, 2)  # later rows change nothing
+    if depth**2 * q.height_bits() > EXACT_BITS and depth > 2:
+        return None
+    return next(islice(formulas.rows(q), depth, None))[which]
+
+
+LIMIT = Operation(_limit, _exact_limit)
+ROW = Operation(_row, _exact_row)

@@ -1,0 +1,71 @@
+"""The command line: one thin file for each command."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+import astragal
+from astragal.base.errors import AstragalError, suggestion
+from astragal.cli.common import exit_code
+from astragal.cli.progress import showing_progress
+
+_COMMANDS = ("eval", "series", "build", "doc")
+
+
+class _Commands(click.Group):
+    """Imports only the command that runs."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _COMMANDS:
+            raise click.UsageError(f"no such command '{cmd_name}'{suggestion(cmd_name, _COMMANDS)}", ctx)
+        return import_module(f"astragal.cli.{cmd_name}").command
+
+
+@click.group(cls=_Commands, invoke_without_command=True)
+@click.version_option(astragal.__version__, message="astragal %(version)s")
+@click.pass_context
+def cli(ctx: click.Context) -> None:
+    """The exact mathematics of games of chance. Every number states its standing.
+
+    \b
+    Examples:
+      astragal eval 'Countdown(2, 4).limit()'
+      astragal eval 'Daleks.best_density()' --digits 50
+      astragal series 'Daleks.series()' --terms 20
+      astragal build tables/paper.toml --out tables
+      astragal doc Battle
+
+    Exit codes: 0 done; 1 a claim fails, a certificate is invalid or a table is stale; 2 bad input; 3 undecided.
+    """
+    if ctx.invoked_subcommand is None:
+        click.echo(ctx.get_help())
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        with showing_progress():
+            return cli.main(arguments, "astragal", standalone_mode=False) or 0
+    except click.ClickException as error:
+        return _fail(error.format_message(), 2)
+    except AstragalError as error:
+        return _fail(str(error), exit_code(error))
+    except MemoryError:
+        return _fail("out of memory", 2)
+    except (click.Abort, KeyboardInterrupt):
+        return _fail("interrupted", 130)
+
+
+def _fail(message: str, code: int) -> int:
+    click.echo(f"astragal: {' '.join(message.split())}", err=True)
+    return code
+
+
+def main() -> NoReturn:
+    sys.exit(run(sys.argv[1:]))

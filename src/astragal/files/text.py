@@ -1,0 +1,74 @@
+"""Reading text as people save it, and writing it so that nothing is lost."""
+
+import codecs
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from astragal.base.errors import InputError, located
+from astragal.base.limits import FILE_BYTES
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+@contextmanager
+def touching(path: Path) -> Iterator[None]:
+    """Turn the system's complaints about a file into one line."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: {(error.strerror or str(error)).lower()}") from None
+
+
+def read_text(path: Path) -> str:
+    """Return the file with \\n for every line end. It may be UTF-8, UTF-16 or UTF-32 with a BOM, or Windows-1252."""
+    with touching(path), path.open("rb") as file, located(str(path)):
+        FILE_BYTES.require(os.fstat(file.fileno()).st_size)
+        data = file.read(FILE_BYTES.most + 1) if not path.is_file() else file.read()
+        FILE_BYTES.require(len(data))
+    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
+    for encoding in marked[:1] or ["utf-8", "cp1252"]:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    kind = (
+        "a spreadsheet or archive; save it as CSV or text" if data.startswith(b"PK") else "not text; save it as UTF-8"
+    )
+    raise InputError(f"{path}: the file is {kind}")
+
+
+def write_files(files: Mapping[Path, str | bytes]) -> None:
+    """Write every file under a temporary name, and only then give each its own: a failure leaves the old ones whole."""
+    drafts = {path: path.with_name(f".{path.name}.{os.getpid()}.tmp") for path in files if path.name}
+    for path in files:
+        if path.is_dir():
+            raise InputError(f"{path}: is a directory")
+    try:
+        for path, content in files.items():
+            with touching(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with drafts[path].open("wb") as file:
+                    file.write(as_bytes(content))
+                    file.flush()
+                    os.fsync(file.fileno())
+        for path, draft in drafts.items():
+            with touching(path):
+                draft.replace(path)
+    finally:
+        for draft in drafts.values():
+            if os.path.lexists(draft):
+                draft.unlink()
+
+
+def as_bytes(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content

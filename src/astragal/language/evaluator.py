@@ -1,0 +1,192 @@
+"""Walking an expression's tree. It can reach the names that it is handed, and nothing else."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from astragal.base.errors import AstragalError, InputError, LimitError, shortened, suggestion
+from astragal.language.syntax import Source
+from astragal.language.values import OPERATORS, arithmetic, attribute, counting_items, items_of, plain
+from astragal.numbers.number import describe
+
+Names = Mapping[str, Any]
+
+_COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
+    ast.In: lambda item, items: any(item == other for other in items_of(items)),
+    ast.NotIn: lambda item, items: all(item != other for other in items_of(items)),
+}
+
+
+def extended(names: Names, local: Names) -> Names:
+    return ChainMap(local, *(names.maps if isinstance(names, ChainMap) else [names]))  # type: ignore[arg-type]
+
+
+class Expression:
+    """A parsed expression, to be evaluated any number of times."""
+
+    def __init__(self, text: str) -> None:
+        self.source = Source(text)
+
+    def evaluate(self, names: Names) -> Any:
+        try:
+            with counting_items():
+                value = self.value(self.source.tree, names)
+                return tuple(items_of(value)) if isinstance(value, Iterator) else value
+        except RecursionError:
+            raise LimitError(f"in '{shortened(self.source.text)}': functions call each other too deeply") from None
+
+    def value(self, node: ast.expr, names: Names) -> Any:
+        try:
+            return self._value(node, names)
+        except (RecursionError, MemoryError):
+            raise
+        except Exception as error:
+            # Anything else comes from a call or an operator that was given the wrong things, or from a plugin.
+            ours = error if isinstance(error, AstragalError) else InputError(_cause(error))
+            if not hasattr(ours, "quoted"):
+                ours.quoted = True  # type: ignore[attr-defined]
+                if not isinstance(node, ast.Name):
+                    ours.args = (f"in '{self.source.quote(node)}': {ours}",)
+            raise ours from (None if ours is error else error)
+
+    def _value(self, node: ast.expr, names: Names) -> Any:
+        match node:
+            case ast.Name(id=name):
+                if name in self.source.literals:
+                    return self.source.literals[name]
+                if name not in names:
+                    raise InputError(f"unknown name '{name}'{suggestion(name, names)}")
+                return plain(names[name])
+            case ast.BinOp():
+                return self._chain(node, names)
+            case ast.Call():
+                return self._call(node, names)
+            case ast.Constant(value=constant):
+                return constant
+            case ast.Attribute():
+                return plain(attribute(self.value(node.value, names), node.attr))
+            case ast.UnaryOp(op=ast.Not()):
+                return not self.value(node.operand, names)
+            case ast.UnaryOp():
+                return arithmetic(
+                    operator.mul, -1 if isinstance(node.op, ast.USub) else 1, self._scalar(node.operand, names)
+                )
+            case ast.Compare():
+                return self._compare(node, names)
+            case ast.BoolOp():
+                for operand in node.values[:-1]:
+                    if bool(value := self.value(operand, names)) == isinstance(node.op, ast.Or):
+                        return value
+                return self.value(node.values[-1], names)
+            case ast.IfExp():
+                return self.value(node.body if self.value(node.test, names) else node.orelse, names)
+            case ast.Subscript():
+                return plain(self.value(node.value, names)[self.value(node.slice, names)])
+            case ast.Slice():
+                return slice(*(part and self.value(part, names) for part in (node.lower, node.upper, node.step)))
+            case ast.Tuple():
+                return tuple(self._spread(node.elts, names))
+            case ast.List():
+                return list(self._spread(node.elts, names))
+            case ast.Dict():
+                return {self.value(k, names): self.value(v, names) for k, v in zip(node.keys, node.values) if k}
+            case ast.GeneratorExp():
+                return (self.value(node.elt, scope) for scope in self._loops(node.generators, names))
+            case ast.ListComp():
+                return [self.value(node.elt, scope) for scope in self._loops(node.generators, names)]
+            case ast.DictComp():
+                return {self.value(node.key, s): self.value(node.value, s) for s in self._loops(node.generators, names)}
+            case ast.Lambda():
+                return Lambda(self, node.body, [argument.arg for argument in node.args.args], names)
+        raise InputError("this is not allowed here")
+
+    def _scalar(self, node: ast.expr, names: Names) -> Any:
+        if isinstance(value := self.value(node, names), list | tuple):
+            raise InputError("a list has no sign")
+        return value
+
+    def _chain(self, node: ast.expr, names: Names) -> Any:
+        steps = []
+        while isinstance(node, ast.BinOp):
+            steps.append((OPERATORS[type(node.op)], node.right))
+            node = node.left
+        value = self.value(node, names)
+        for operation, right in reversed(steps):
+            value = arithmetic(operation, value, self.value(right, names))
+        return value
+
+    def _call(self, node: ast.Call, names: Names) -> Any:
+        function = self.value(node.func, names)
+        if not callable(function):
+            raise InputError(f"{describe(function)} is not a function; write a product with *")
+        keywords = {keyword.arg: self.value(keyword.value, names) for keyword in node.keywords if keyword.arg}
+        return plain(function(*self._spread(node.args, names), **keywords))
+
+    def _compare(self, node: ast.Compare, names: Names) -> bool:
+        left = self.value(node.left, names)
+        for comparison, operand in zip(node.ops, node.comparators):
+            right = self.value(operand, names)
+            if callable(left) or callable(right):
+                raise InputError("a function cannot be compared; call it with ()")
+            if not _COMPARISONS[type(comparison)](left, right):
+                return False
+            left = right
+        return True
+
+    def _spread(self, nodes: Iterable[ast.expr], names: Names) -> Iterator[Any]:
+        for node in nodes:
+            if isinstance(node, ast.Starred):
+                yield from items_of(self.value(node.value, names))
+            else:
+                yield self.value(node, names)
+
+    def _loops(self, loops: list[ast.comprehension], names: Names) -> Iterator[Names]:
+        loop, *inner = loops
+        for item in items_of(self.value(loop.iter, names)):
+            scope = extended(names, dict(_bindings(loop.target, item)))
+            if all(self.value(condition, scope) for condition in loop.ifs):
+                yield from self._loops(inner, scope) if inner else [scope]
+
+
+def _bindings(target: Any, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(target, ast.Name):
+        if target.id[1:].isdigit() and target.id[0] == "_":
+            raise InputError("a number cannot be a loop's variable")
+        yield target.id, value
+        return
+    parts = list(items_of(value))
+    if len(parts) != len(target.elts):
+        raise InputError(f"expected {len(target.elts)} values to unpack, not {len(parts)}")
+    for part, item in zip(target.elts, parts):
+        yield from _bindings(part, item)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, KeyError):
+        return f"there is no entry {shortened(str(error))}"
+    text = shortened(str(error).replace(".__init__()", "()").replace(".__new__()", "()"), 200)
+    return text if isinstance(error, TypeError | IndexError) else f"{type(error).__name__}: {text}"
+
+
+class Lambda:
+    """A function written in an expression."""
+
+    def __init__(self, expression: Expression, body: ast.expr, parameters: list[str], names: Names) -> None:
+        self._expression, self._body, self._parameters, self._names = expression, body, parameters, names
+
+    def __call__(self, *arguments: Any) -> Any:
+        if len(arguments) != len(self._parameters):
+            raise InputError(f"the function takes ({', '.join(self._parameters)}), but was given {len(arguments)}")
+        return self._expression.value(self._body, extended(self._names, dict(zip(self._parameters, arguments))))

@@ -1,0 +1,100 @@
+"""What an expression may do with a value: its operators, its attributes, and loops over it."""
+
+import ast
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from astragal.base.errors import InputError, suggestion
+from astragal.base.limits import ITEMS
+from astragal.numbers.literals import as_rational
+from astragal.numbers.number import Number, describe
+from astragal.series.series import Series
+
+OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+}
+
+_items: ContextVar[list[int] | None] = ContextVar("items", default=None)
+
+
+def plain(value: Any) -> Any:
+    """Return a value as expressions hold it: an exact integer as an int, and any other number as a Number."""
+    if isinstance(value, int | str | tuple | Series):
+        return value
+    if not isinstance(value, Number):
+        if (rational := as_rational(value)) is None:
+            return value
+        value = Number(rational)
+    return int(value._rational.p) if value._rational is not None and value._rational.q == 1 else value
+
+
+def arithmetic(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+    if isinstance(left, int) and isinstance(right, int):
+        if operation in (operator.add, operator.sub) or (operation in (operator.mod, operator.floordiv) and right):
+            return operation(left, right)
+        if operation is operator.mul and left.bit_length() + right.bit_length() < 4096:
+            return left * right
+        return plain(operation(Number(left), right))
+    if isinstance(left, list | tuple) or isinstance(right, list | tuple):
+        return _on_sequences(operation, left, right)
+    for operand in (left, right):
+        if not isinstance(operand, int | Number | Series):
+            raise InputError(f"{describe(operand)} has no arithmetic" + "; call it with ()" * callable(operand))
+    return plain(operation(left, right))
+
+
+def _on_sequences(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+    if operation is operator.add and type(left) is type(right):
+        ITEMS.require(len(left) + len(right))
+    elif operation is operator.mul and (isinstance(left, int) or isinstance(right, int)):
+        ITEMS.require(len(right) * left if isinstance(left, int) else len(left) * right)
+    else:
+        raise InputError("a list can only be joined to a list, or repeated")
+    return operation(left, right)
+
+
+def attribute(value: Any, name: str) -> Any:
+    """Read a public attribute of one of Astragal's own types. Other libraries' methods can run strings as code."""
+    value = Number(value) if type(value) is int else value
+    kind = value if isinstance(value, type) else type(value)
+    if not is_ours(kind):
+        raise InputError(f"{describe(value)} has no attributes in an expression")
+    public = [known for known in dir(value) if not known.startswith("_")]
+    if name not in public:
+        raise InputError(f"{kind.__name__} has no '{name}'{suggestion(name, public)}")
+    return getattr(value, name)
+
+
+def is_ours(kind: type) -> bool:
+    return kind.__module__.startswith("astragal.")
+
+
+@contextmanager
+def counting_items() -> Iterator[None]:
+    """Count the items of all loops inside against one limit, unless an outer evaluation does so already."""
+    token = _items.set(_items.get() or [0])
+    try:
+        yield
+    finally:
+        _items.reset(token)
+
+
+def items_of(value: Any) -> Iterator[Any]:
+    if not isinstance(value, Iterable) or isinstance(value, str):
+        raise InputError(f"cannot loop over {describe(value)}")
+    count = _items.get() or [0]
+    if isinstance(value, Sized):
+        count[0] += len(value)
+        ITEMS.require(count[0])
+    for seen, item in enumerate(value):
+        ITEMS.require(seen)
+        yield plain(item)

@@ -1,0 +1,60 @@
+"""The names that expressions know: everything public in Astragal that neither reads nor writes a file."""
+
+import inspect
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any
+
+from astragal import games, numbers, series
+from astragal.base.errors import InputError, suggestion
+from astragal.language.builtins import BUILTINS
+from astragal.language.evaluator import Expression, Names, extended
+from astragal.language.values import attribute, is_ours
+from astragal.numbers.number import Number
+from astragal.series.series import Series
+
+_LAYERS: tuple[ModuleType, ...] = (numbers, series, games)
+VOCABULARY: dict[str, Any] = {name: getattr(layer, name) for layer in _LAYERS for name in layer.__all__} | BUILTINS
+
+
+def evaluate(expression: str, names: Names | None = None) -> Any:
+    """Evaluate an expression, as the command line and specs do. `names` adds to the vocabulary.
+
+    >>> evaluate("Countdown(2, k).limit() * 29/2^2", {"k": 4})
+    5 (exact)
+    """
+    value = Expression(expression).evaluate(extended(VOCABULARY, names or {}))
+    return Number(value) if type(value) is int else value
+
+
+def entries(names: Names) -> Iterator[tuple[str, Any]]:
+    """Yield every name, and after each of Astragal's classes its public members."""
+    for name in sorted(names, key=lambda name: (not name[0].isupper(), name)):
+        yield name, (value := names[name])
+        if isinstance(value, type) and is_ours(value):
+            yield from ((f"{name}.{m}", getattr(value, m)) for m in vars(value) if not m.startswith("_"))
+
+
+def look_up(dotted: str, names: Names) -> Any:
+    first, *rest = dotted.removesuffix("()").split(".")
+    if first not in names:
+        raise InputError(f"unknown name '{first}'{suggestion(first, dict(entries(names)))}")
+    value = names[first]
+    for name in rest:
+        value = attribute(value, name)
+    return value
+
+
+def signature(name: str, value: Any) -> str:
+    try:
+        parameters = inspect.signature(value).parameters.values()
+    except (TypeError, ValueError):
+        return name + "(…)" * callable(value)
+    bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
+    return f"{name}{inspect.Signature(bare)}"
+
+
+def documentation(value: Any) -> str:
+    if isinstance(value, Number | Series):
+        return f"The {'constant' if isinstance(value, Number) else 'series'} {value!r}."
+    return inspect.getdoc(value) or ""

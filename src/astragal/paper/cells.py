@@ -1,0 +1,153 @@
+"""One value as a table or a macro shows it."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from astragal.base.errors import InputError
+from astragal.language.values import plain
+from astragal.numbers import decide
+from astragal.numbers.graph import STANDINGS
+from astragal.numbers.number import Number, describe
+from astragal.numbers.rounding import MODES, Rounded, Rule
+from astragal.paper.markup import to_latex
+from astragal.paper.spec import Entry
+from astragal.series.series import Series
+
+STYLE_KEYS = ("style", "digits", "places", "rounding", "group_digits", "giant", "width")
+_STYLES = ("auto", "decimal", "fraction", "percent", "scientific")
+_DEFAULT_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str  # as people read it, in Markdown and HTML
+    latex: str  # mathematics without its dollars, unless the cell is words
+    raw: str  # as programs read it, in CSV: never grouped or abbreviated
+    kind: str = "decimal"  # decimals are aligned at their points; or "mathematics", "words", "missing"
+    standing: str = "exact"
+    bold: bool = False
+
+
+def words(text: str) -> Cell:
+    return Cell(text, to_latex(text), text, "words")
+
+
+@dataclass(frozen=True)
+class Style:
+    name: str = "auto"
+    digits: int | None = None
+    places: int | None = None
+    rounding: str = "nearest"
+    group_digits: bool = False
+    giant: str = "abbreviate"  # or "break": what to do with an exact integer or fraction of more than `width` digits
+    width: int = 40
+    missing: str = "—"
+
+    @staticmethod
+    def read(entry: Entry, **defaults: Any) -> Style:
+        if "digits" in entry and "places" in entry:
+            raise InputError("give 'digits' or 'places', not both")
+        base = Style(**defaults)
+        return replace(
+            base,
+            name=entry.choice("style", _STYLES, base.name),
+            digits=entry.count("digits", 1),
+            places=entry.count("places", 0),
+            rounding=entry.choice("rounding", MODES, base.rounding),
+            group_digits=entry.get("group_digits", bool, base.group_digits),
+            giant=entry.choice("giant", ("abbreviate", "break", "full"), base.giant),
+            width=entry.count("width", 12, base.width),
+        )
+
+    def cell(self, value: Any) -> Cell:
+        value = plain(value)
+        if value is None:
+            return replace(words(self.missing), raw="", kind="missing")
+        if isinstance(value, bool | str):
+            return words(value if isinstance(value, str) else "yes" if value else "no")
+        if isinstance(value, int | Number):
+            return self._number(Number(value))
+        if isinstance(value, Series):
+            return Cell(repr(value), value.latex(), repr(value), "mathematics")
+        if isinstance(value, tuple | list | range):
+            return self._listed([self.cell(item) for item in value])
+        raise InputError(f"a cell cannot show {describe(value)}" + "; call it with ()" * callable(value))
+
+    def _listed(self, cells: list[Cell]) -> Cell:
+        if not cells:
+            return self.cell(None)
+        latex = ", ".join(c.latex if c.kind in ("words", "missing") else f"${c.latex}$" for c in cells)
+        text, raw = ", ".join(c.text for c in cells), ", ".join(c.raw for c in cells)
+        return Cell(text, latex, raw, "list", _weakest(c.standing for c in cells))
+
+    def _number(self, x: Number) -> Cell:
+        if x._infinite:
+            return Cell("−" * (x < 0) + "∞", x.latex(), str(x), "mathematics")
+        asked = self.digits is not None or self.places is not None
+        if x._rational is not None and (self.name == "fraction" or (self.name == "auto" and not asked)):
+            return self._exact(x._rational)
+        percent = 2 * (self.name == "percent")
+        if self.places is not None and self.name != "scientific":
+            rule = Rule(self.places + percent, True, self.rounding)
+        elif asked or x.standing != "given":
+            count = self.digits or (self.places + 1 if self.places is not None else 4 if percent else _DEFAULT_DIGITS)
+            rule = Rule(count, False, self.rounding)
+        else:
+            rule = Rule(100, False, self.rounding)  # as many digits as were given
+        rounded = decide.rounded(x, rule)
+        cut = self.rounding == "truncate" and x.standing in ("exact", "enclosed") and rounded.value != x._rational
+        return replace(self.decimal(rounded.shifted(percent), rule.places, cut), standing=x.standing)
+
+    def decimal(self, x: Rounded, positional: bool = False, cut: bool = False) -> Cell:
+        scientific = bool(x.mantissa) and (self.name == "scientific" or (x.needs_exponent() and not positional))
+        raw = x.significand() if scientific else x.positional()
+        text, latex = self._grouped(raw, "\u202f") + "…" * cut, self._grouped(raw, r"\,") + r"{\ldots}" * cut
+        if scientific:
+            power = str(fmpz(x.leading))
+            text += " × 10" + power.translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+            latex, raw = latex + rf" \times 10^{{{power}}}", f"{raw}e{power}"
+        if self.name == "percent":
+            text, latex, raw = text + "%", latex + r"\%", raw + "%"
+        return Cell(text, latex, raw)
+
+    def _grouped(self, digits: str, space: str) -> str:
+        if not self.group_digits:
+            return digits
+        whole, point, fraction = digits.partition(".")
+        if len(whole.lstrip("-")) > 4:
+            whole = re.sub(r"([0-9]{3})(?=[0-9])", lambda m: m[1] + " ", whole[::-1])[::-1]
+        size = 5 if len(fraction) > 15 else 3
+        return (whole + point + (" ".join(textwrap.wrap(fraction, size)) if len(fraction) > 4 else fraction)).replace(
+            " ", space
+        )
+
+    def _exact(self, x: fmpq) -> Cell:
+        sign, (top, top_latex) = "-" * (x < 0), self._integer(abs(x.p))
+        if x.q == 1:
+            giant = len(str(abs(x.p))) > self.width and self.giant != "full"
+            return Cell(sign + top, sign + top_latex, str(x), "mathematics" if giant else "decimal")
+        bottom, bottom_latex = self._integer(x.q)
+        if len(str(abs(x.p))) + len(str(x.q)) <= 16:
+            return Cell(f"{sign}{top}/{bottom}", f"{sign}{top_latex}/{bottom_latex}", str(x), "mathematics")
+        return Cell(f"{sign}{top}/{bottom}", rf"{sign}\frac{{{top_latex}}}{{{bottom_latex}}}", str(x), "mathematics")
+
+    def _integer(self, n: fmpz) -> tuple[str, str]:
+        digits = str(n)
+        if len(digits) <= self.width or self.giant == "full":
+            return self._grouped(digits, "\u202f"), self._grouped(digits, r"\,")
+        if self.giant == "break":
+            lines = r"\\".join(digits[i : i + self.width] for i in range(0, len(digits), self.width))
+            return digits, rf"\begin{{array}}{{@{{}}l@{{}}}}{lines}\end{{array}}"
+        head, tail = digits[:6], digits[-6:]
+        return f"{head}…{tail} ({len(digits)} digits)", rf"{head}{{\ldots}}{tail}\ ({len(digits)}\ \mathrm{{digits}})"
+
+
+def _weakest(standings: Iterable[str]) -> str:
+    return max(standings, key=(*STANDINGS, "estimated", "conjectured").index)

@@ -1,0 +1,38 @@
+"""Macros: a number in the paper's prose, by name."""
+
+import re
+
+from astragal.base.errors import InputError, located
+from astragal.base.progress import track
+from astragal.paper.cells import STYLE_KEYS, Style
+from astragal.paper.formats import GENERATED
+from astragal.paper.spec import Entry, Spec
+
+_KEYS = ("name", "value", *STYLE_KEYS)
+
+# Names that a number is likely to be given, and that LaTeX has already: \newcommand would stop the user's run.
+_TAKEN = frozenset(
+    """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi
+    omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega a b c d i j k l o r t u v H L O P S arg begin caption
+    count date day deg det dim exp frac gcd index inf input int item label lim line ln log lower max min month number
+    par part Pr prod ref relax section sin cos tan sqrt sum sup table figure text time title value year""".split()
+)
+
+
+def macros_file(spec: Spec) -> str:
+    lines = {}
+    for place, keys in track(list(spec.entries("macro")), "macros"):
+        with located(place):
+            entry = Entry(keys, _KEYS)
+            entry.require("name")
+            name = entry.get("name", str).removeprefix("\\")
+            if not re.fullmatch("[A-Za-z]+", name):
+                raise InputError("a LaTeX macro's name has only the letters A to Z and a to z")
+            if name in lines:
+                raise InputError("two macros have this name")
+            if name in _TAKEN or name.startswith("end"):
+                raise InputError(f"LaTeX reserves the name \\{name}")
+            cell = Style.read(entry, giant="full").cell(entry.formula("value")(spec.names))
+            body = cell.latex if cell.kind in ("words", "missing", "list") else rf"\ensuremath{{{cell.latex}}}"
+            lines[name] = rf"\newcommand{{\{name}}}{{{body}}}" + f"% {cell.standing}" * (cell.kind != "words")
+    return "\n".join([f"% {GENERATED}", *lines.values()]) + "\n"

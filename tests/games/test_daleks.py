@@ -1,14 +1,20 @@
 from fractions import Fraction
+from functools import cache
+from itertools import combinations
 
 import mpmath
 import pytest
+import sympy
 import twins
 from flint import fmpz_poly
 from hypothesis import given
 from hypothesis import strategies as st
 from twins import agrees, mpf
 
-from astragal import Daleks, DomainError, InputError, derivative, pi
+from astragal import Daleks, DaleksBoard, DomainError, InputError, Undecided, derivative, log, pi, q, sqrt
+
+Q = sympy.Symbol("q", positive=True)
+formulas = cache(Daleks.formula)
 
 densities = st.fractions(Fraction(1, 20), Fraction(99, 100), max_denominator=100)
 
@@ -87,3 +93,96 @@ def test_the_ends():
             refused()
     with pytest.raises(InputError):
         Daleks(rho=0.5, q=0.5)
+
+
+@pytest.mark.parametrize("depth", range(5))
+def test_all_boards_agree_with_the_polynomial(depth):
+    cells = [(x, y) for x in range(1, depth + 1) for y in range(1 - x, x)]
+    counts = [sum(DaleksBoard(board).survives() for board in combinations(cells, k)) for k in range(len(cells) + 1)]
+    polynomial = sum(count * (1 - q) ** k * q ** (len(cells) - k) for k, count in enumerate(counts))
+    assert polynomial == Daleks.series("survival", depth)
+    assert sum(counts) == [1, 1, 5, 147, 18509][depth]
+    assert sympy.Poly(Daleks.formula("w", depth), Q).all_coeffs()[::-1] == polynomial[: depth**2 + 1]
+
+
+@given(st.sets(st.tuples(st.integers(-6, 6), st.integers(-6, 6)).filter(any), max_size=25))
+def test_boards_anywhere_in_the_plane(cells):
+    assert DaleksBoard(cells).survives() == twins.doctor_survives(cells)
+
+
+def test_occludation():
+    assert all(len(DaleksBoard.occludation(x, y)) == x * x - y * y - 1 for x in range(1, 9) for y in range(1 - x, x))
+
+
+@given(densities, st.sampled_from([1, 4]))
+def test_derived_formulas_match_the_numbers(rho, quadrants):
+    game, prefix = Daleks(rho), "plane_" * (quadrants == 4)
+    for name, value in {prefix + "tardis": game.tardis(quadrants), prefix + "sonic": game.sonic(quadrants)}.items():
+        formula = formulas(name)
+        values = {s: game.q.to_sympy() if s == Q else game.survival().to_sympy(40) for s in formula.free_symbols}
+        assert float(formula.subs(values)) == pytest.approx(float(value), rel=1e-14)
+
+
+def test_general_formulas():
+    w, game = sympy.IndexedBase("w"), Daleks("1/3")
+    known = {w[d]: game.survival(d).to_sympy() for d in range(7)} | {Q: sympy.Rational(2, 3)}
+
+    def value(formula, **indices):
+        return formula.subs({s: indices[s.name] for s in formula.free_symbols if str(s) in indices}).doit().subs(known)
+
+    assert value(Daleks.formula("recurrence"), d=4) is sympy.true
+    assert value(Daleks.formula("t"), d=5) == game.saved(5).to_sympy()
+    assert (
+        value(Daleks.formula("s"), n=5) == value(Daleks.formula("s", 5)) == (game.saved(5) - game.saved(4)).to_sympy()
+    )
+    for name, number in {"w": game.survival(), "lower_bound": game.lower_bound()}.items():
+        assert float(value(Daleks.formula(name).subs(sympy.oo, 12))) == pytest.approx(float(number), rel=1e-14)
+    assert Daleks.formula("tardis_small_density").limit(sympy.Symbol("rho", positive=True), 0) == sympy.Rational(2, 3)
+
+
+@pytest.mark.parametrize("name", ["survival", "conditional", "tardis", "sonic", "plane", "lower_bound"])
+def test_each_series_sums_to_its_number(name):
+    total = sum(c * Fraction(1, 10) ** n for n, c in enumerate(Daleks.series(name)[:80]))
+    assert abs(getattr(Daleks(q="1/10"), name)() - total) < 1e-50
+
+
+def test_series_of_finite_depth():
+    assert (Daleks.series("survival", 40) - Daleks.series("saved", 40))[:200] == (
+        q**79 * Daleks.series("survival", 39)
+    )[:200]
+    assert Daleks.series("saved", 10**9)[:50] == Daleks.series()[:50]
+
+
+@pytest.mark.parametrize("rho", ["1e-6", "1e-3", "0.3", 1 - Fraction(1, 10**30)])
+def test_the_proved_bounds_hold_at_any_density(rho):
+    game = Daleks(rho)
+    rho, w = game.rho, game.survival()
+    assert game.lower_bound() < w < min(2 * rho, game.q) and game.tardis() < Daleks.tardis_supremum() == Fraction(2, 3)
+    assert w / rho > 2 - 3 * sqrt(pi * rho) / (2 * game.q) - 6 * rho * log(1 / rho)
+    step = rho * game.q / 10**30
+    assert game.slope().digits(15) == ((Daleks(rho + step).survival() - w) / step).digits(15)
+
+
+def test_sonic_crossings():
+    assert [x.places(13, truncate=True) for x in Daleks.sonic_crossings()] == ["0.0992204822560", "0.1572248713761"]
+    assert Daleks.sonic_crossings("1/2") == ()
+    with pytest.raises(Undecided):
+        Daleks.sonic_crossings("0.65")
+
+
+def test_fits():
+    terms, growth = Daleks.small_density_terms(), Daleks.coefficient_growth()
+    assert terms["tau"].digits(12) == "2.00000000000" and terms["tau^2*log(tau)"].digits(6) == "1.50000"
+    second = terms["tau^(3/2)"].digits()
+    assert len(second) > 10 and second == (-3 * sqrt(pi) / 2).digits(len(second) - 2)
+    assert (growth["rate"].digits(4), growth["power"].digits(2), growth["rate"].standing) == (
+        "1.847",
+        "-0.75",
+        "conjectured",
+    )
+
+
+@given(densities, st.integers(0, 6))
+def test_simulation(rho, depth):
+    estimate = Daleks(rho).simulate(3000, depth, seed=depth)
+    assert abs(estimate.value - float(Daleks(rho).survival(depth))) < 0.04 and sum(estimate.histogram.values()) == 3000

@@ -33,10 +33,17 @@ COUNTDOWN_SIDES = Limit(1_000, "sides on a countdown die")
 COUNTDOWN_STEPS = Limit(1_000_000, "countdown steps without a proved period")
 BRANCHING_FACE = Limit(1_000, "dice from one branching face")
 BRANCHING_ROLLS = Limit(10_000_000, "branching rolls to follow one by one")
+LAW_DIGITS = Limit(300_000_000, "digits in all the chances of a distribution")
 DALEKS_TERMS = Limit(10_000_000, "terms or rows of the Daleks sum")
+DALEKS_BOARD = Limit(200, "rows on a Daleks board or in a formula")
 BATTLE_TROOPS = Limit(20_000, "troops in an army")
+BATTLE_CELLS = Limit(20_000_000, "pairs of armies to try")
 BATTLE_DICE = Limit(10, "dice that one army rolls")
 BATTLE_SIDES = Limit(200, "sides on a battle die")
+ATLAS_SETS = Limit(1_000_000_000, "sets of dice in an atlas")
+GAMES = Limit(10**15, "games in a simulation")
+SIMULATED_AT_ONCE = Limit(10_000_000, "games that must roll their own dice")
+SIMULATED_STEPS = Limit(10_000_000_000, "cells in a simulation of boards")
 
 
 def require_exact_bits(bits: int | fmpz) -> None:

@@ -1,11 +1,13 @@
-"""The coefficients of w∞, from its closed form by binary splitting."""
+"""Coefficients: of w∞ from its closed form by binary splitting, and of w_d, t_d and A."""
 
+from itertools import islice
 from math import isqrt
 
-from flint import fmpz_poly
+from flint import fmpz_poly, fmpz_series
 
 from astragal.base.limits import require_memory
-from astragal.base.progress import Advance, task
+from astragal.base.progress import Advance, task, track
+from astragal.base.scope import working
 from astragal.games.daleks import formulas
 from astragal.series.polynomials import Poly, inverse, polynomial, times
 
@@ -37,3 +39,20 @@ def _split(first: int, last: int, n: int, advance: Advance, need_product: bool =
     p2, d2, t2 = _split(middle, last, n, advance, need_product)
     total = times(t1, d2.inflate(2), n) + times(p1, t2, n - shift).left_shift(shift)
     return times(p1, p2, n) if need_product else p1, times(d1, d2, n), total
+
+
+def row_terms(n: int, modulus: int, depth: int, which: int) -> Poly:
+    """Return w_depth (`which` 0) or t_depth (1) modulo q^n. Both agree with w∞ below q^(2·depth − 1)."""
+    if n < 2 * depth:
+        return limit_terms(n, modulus)
+    with working(53, n):
+        rows = track(formulas.rows(fmpz_series([0, 1])), "rows", depth)
+        row = next(islice(rows, depth, None))[which]
+    return polynomial(row.coeffs(), modulus).truncate(n)
+
+
+def lower_bound_terms(n: int, modulus: int) -> Poly:
+    coefficients = [0] * (n + 1)
+    for k in range(1, isqrt(n + 2)):
+        coefficients[k * k + 2 * k - 1] = 4 * k - 1
+    return polynomial(times(fmpz_poly(coefficients), (1 - _Q) ** 2, n), modulus)

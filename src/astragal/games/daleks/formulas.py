@@ -5,20 +5,23 @@ from typing import Any
 
 
 def rows(q: Any) -> Iterator[tuple[Any, Any]]:
-    """Yield (w_d, t_d) for d = 0, 1, …: the chance to survive d rows, and to be saved for good by them.
-
-    The recurrence runs on the drops w_{d−1} − w_d. As it is usually written, it would blow up a ball's radius.
-    """
-    rho, square = 1 - q, q * q
+    """Yield (w_d, t_d) for d = 0, 1, …: the chance to survive d rows, and to be saved for good by them."""
     w, saved = 0 * q + 1, 0 * q
     yield w, saved
-    before, w, drop, odd = w, q, rho, q  # odd = q^(2d−1)
+    before, w, drop, odd, square = w, q, 1 - q, q, q * q
     while True:
         yield w, saved
-        even = odd * q
-        saved = saved + rho * (2 * even * drop + odd * rho * before)
-        drop = even * (q * drop + 2 * rho * w)
-        before, w, odd = w, w - drop, odd * square
+        saviour, drop = next_row(q, odd, before, w, drop)
+        before, w, saved, odd = w, w - drop, saved + saviour, odd * square
+
+
+def next_row(q: Any, odd: Any, before: Any, w: Any, drop: Any) -> tuple[Any, Any]:
+    """Given q^(2d−1), w_{d−1}, w_d and their difference, return s_{d+1} and w_d − w_{d+1}.
+
+    The recurrence runs on these differences. As it is usually written, it would blow up a ball's radius.
+    """
+    rho, even = 1 - q, odd * q
+    return rho * (2 * even * drop + odd * rho * before), even * (q * drop + 2 * rho * w)
 
 
 def term_weight(q: Any, even: Any) -> Any:

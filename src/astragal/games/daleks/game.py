@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 from astragal.base.errors import DomainError, InputError
-from astragal.games.daleks import expansion, formulas, optima
-from astragal.games.daleks.survival import LIMIT, ROW
-from astragal.numbers.number import Number, Real, apply, whole
+from astragal.base.limits import DALEKS_BOARD
+from astragal.games.daleks import asymptotics, expansion, formulas, optima
+from astragal.games.daleks.board import DaleksBoard, quadrant
+from astragal.games.daleks.survival import LIMIT, LOWER_BOUND, ROW
+from astragal.games.sampling import Chance
+from astragal.numbers.function import derivative
+from astragal.numbers.number import Number, Real, apply, describe, whole
+from astragal.numbers.records import Conjecture, Estimate
 from astragal.series.series import Series, make
+from astragal.series.series import q as q_series
 
 
 class Daleks:
@@ -47,17 +55,33 @@ class Daleks:
         """t_d: the chance that a crash beside him, among the first `depth` rows, has saved him. t_d ≤ w∞ ≤ w_d."""
         return apply(ROW, self.q, whole(depth, "the depth", 0), 1)
 
+    def lower_bound(self) -> Number:
+        """A(q) < w∞: the chance that the first row with any Dalek has just two, one of them at its edge."""
+        return apply(LOWER_BOUND, self.q)
+
+    def slope(self) -> Number:
+        """The derivative of w∞ in rho, for 0 < rho ≤ 1."""
+        if self.rho._rational == 0:
+            raise DomainError("w∞ jumps at rho = 0; its slope tends to 2")
+        return -derivative(lambda q: apply(LIMIT, q), self.q)
+
     def conditional(self) -> Number:
         """His chance in one quadrant, given that the cell beside him starts empty: w∞/q."""
         return formulas.conditional(self._not_full(), self._limit)
 
-    def tardis(self) -> Number:
-        """His chance in one quadrant if he may flee a lost game for a fresh one, where a Dalek beside him is fatal."""
-        return Number(0) if self.q._rational == 0 else formulas.tardis(self.q, self._limit)
+    def tardis(self, quadrants: int = 1) -> Number:
+        """His chance if he may flee a lost game for a fresh one, where a Dalek beside him is fatal.
 
-    def sonic(self) -> Number:
-        """His chance in one quadrant with the TARDIS, and a sonic screwdriver that clears the cell beside him once."""
-        return formulas.sonic(self._not_full(), self._limit)
+        With quadrants=4 he must win in all four at once, the diagonals are empty, and a Dalek on any of the four
+        cells beside him is fatal.
+        """
+        k = _quadrants(quadrants)
+        return Number(0) if self.q._rational == 0 else formulas.tardis(self.q**k, self._limit**k)
+
+    def sonic(self, quadrants: int = 1) -> Number:
+        """His chance with the TARDIS, and a sonic screwdriver that clears the cells beside him on the first turn."""
+        k = _quadrants(quadrants)
+        return formulas.sonic(self._not_full() ** k, self._limit**k)
 
     def plane(self) -> Number:
         """His chance against all four quadrants, with the diagonals empty: w∞⁴."""
@@ -68,14 +92,51 @@ class Daleks:
             raise DomainError("at rho = 1 the cell beside the Doctor is never empty; the limit as rho → 1 is 1")
         return self.q
 
+    def board(self, depth: int = 6, seed: int = 0) -> DaleksBoard:
+        """A random board of one quadrant, as far as x = depth."""
+        cells = quadrant(whole(depth, "the depth", 0))
+        draws, rho = Chance(1, seed).random.random_sample(len(cells)), float(self.rho)
+        return DaleksBoard(cell for cell, draw in zip(cells, draws) if draw < rho)
+
+    def simulate(self, games: int, depth: int = 12, seed: int = 0) -> Estimate:
+        """Estimate survival(depth) by playing random boards."""
+        from astragal.games.daleks.simulate import simulate
+
+        DALEKS_BOARD.require(depth := whole(depth, "the depth", 0))
+        return simulate(float(self.rho), depth, Chance(games, seed))
+
     @staticmethod
-    def series() -> Series:
-        """w∞ as a power series in q, with exact coefficients.
+    def series(name: str = "survival", depth: int | None = None) -> Series:
+        """A chance as a power series in q, with exact coefficients; by default w∞.
+
+        `name` is survival, saved, lower_bound, conditional, tardis, sonic or plane. The first two take a depth.
 
         >>> Daleks.series()
         q - 3*q^3 + 3*q^4 - 2*q^5 + 2*q^6 + 4*q^7 - 13*q^8 + 13*q^9 + O(q^10)
         """
-        return _limit_series()
+        if not isinstance(name, str) or name not in _SERIES:
+            raise InputError(f"the series are {', '.join(_SERIES)}; not {describe(name)}")
+        if depth is None:
+            return _SERIES[name](q_series, _limit_series())
+        if name not in ("survival", "saved"):
+            raise InputError("only the series survival and saved have a depth")
+        depth = whole(depth, "the depth", 0)
+        return make(expansion.row_terms, depth, int(name == "saved"), length=depth**2 + 1, denominator=1)
+
+    @staticmethod
+    def formula(name: str = "w", depth: int | None = None) -> Any:
+        """A formula as a sympy object.
+
+        w, s and t give the general formula, or with a depth the polynomial in q. The others are recurrence,
+        lower_bound, conditional, tardis, sonic, plane_tardis, plane_sonic, small_density, tardis_small_density and
+        sonic_small_density.
+
+        >>> Daleks.formula("sonic_small_density")
+        -sqrt(pi)*sqrt(rho)/6 + 2/3
+        """
+        from astragal.games.daleks.symbolic import formula
+
+        return formula(name, None if depth is None else whole(depth, "the depth", 0))
 
     @staticmethod
     def best_density() -> Number:
@@ -87,7 +148,45 @@ class Daleks:
         """The density at which the chance with the sonic screwdriver is least, proved likewise."""
         return optima.worst_sonic_density()
 
+    @staticmethod
+    def sonic_crossings(level: Real = "3/5") -> tuple[Number, ...]:
+        """Every density in 0 < rho < 1 at which the chance with the sonic screwdriver equals `level`."""
+        return optima.sonic_crossings(Number(level))
+
+    @staticmethod
+    def tardis_supremum() -> Number:
+        """The chance with the TARDIS as rho → 0, proved to be above the chance at every density in 0 < rho ≤ 1."""
+        return optima.tardis_supremum()
+
+    @staticmethod
+    def small_density_terms() -> dict[str, Conjecture]:
+        """The coefficients of w∞ in powers of tau = −log(q) and its logarithm, from a fit. The first two are proved."""
+        return dict(asymptotics.small_density_terms())
+
+    @staticmethod
+    def coefficient_growth(terms: int = 20_000) -> dict[str, Conjecture]:
+        """From a fit: the peaks of |c_n| grow like n^power·exp(rate·√n), and the signs slip every slip_spacing in
+        √n."""
+        return asymptotics.coefficient_growth([int(c) for c in _limit_series()[: whole(terms, "terms", 4000)]])
+
+
+def _quadrants(count: int) -> int:
+    if (count := whole(count, "the number of quadrants", 1)) > 4:
+        raise InputError("there are four quadrants")
+    return count
+
 
 @cache
 def _limit_series() -> Series:
     return make(expansion.limit_terms, denominator=1)
+
+
+_SERIES: dict[str, Callable[[Series, Series], Series]] = {
+    "survival": lambda q, w: w,
+    "saved": lambda q, w: w,
+    "lower_bound": lambda q, w: make(expansion.lower_bound_terms, denominator=1),
+    "conditional": formulas.conditional,
+    "tardis": formulas.tardis,
+    "sonic": formulas.sonic,
+    "plane": lambda q, w: w**4,
+}

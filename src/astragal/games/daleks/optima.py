@@ -13,6 +13,7 @@ from astragal.games.daleks.survival import LIMIT
 from astragal.numbers.elementary import log, pi, sqrt
 from astragal.numbers.extrema import argmax, argmin
 from astragal.numbers.number import Number, apply
+from astragal.numbers.roots import roots
 
 # Where the search for the sonic's dip hands over to the bounds.
 SPARSE, DENSE = Number(fmpq(1, 125)), Number(fmpq(3, 5))
@@ -50,6 +51,30 @@ def worst_sonic_density() -> Number:
     worst = argmin(sonic, SPARSE, DENSE)
     _require(sonic(worst) < min(sonic_floor_outside()))
     return worst
+
+
+def sonic_crossings(level: Number) -> tuple[Number, ...]:
+    floor = min(sonic_floor_outside())
+    if not level < floor:
+        raise Undecided(f"undecided: the ends of the range are excluded only for a level below {floor.digits(4, True)}")
+    return roots(lambda rho: sonic(rho) - level, SPARSE, DENSE)
+
+
+def tardis_supremum() -> Number:
+    """w∞ = 2ρ − (3 − ρ)ρ²·Σ q^(2m)·w_m, and the sum is more than w₀ + q²w₁ + q⁴w₂ ≥ 1 + q³ + q⁸.
+
+    That bounds w∞/ρ by a polynomial r(ρ), and the chance by (1 + ρ)r/(1 + r), which is shown to be greatest at ρ = 0.
+    Since w∞/ρ → r(0), the chance tends to that bound.
+    """
+
+    def ratio(rho: Number) -> Number:
+        return 2 - (3 - rho) * rho * (1 + (1 - rho) ** 3 + (1 - rho) ** 8)
+
+    def bound(rho: Number) -> Number:
+        return (1 + rho) * ratio(rho) / (1 + ratio(rho))
+
+    _require(argmax(bound, 0, 1) == 0)
+    return bound(Number(0))
 
 
 def _require(proved: bool) -> None:

@@ -1,5 +1,6 @@
-"""w∞, w_d and t_d as operations on balls and Taylor series."""
+"""w∞, w_d, t_d and A as operations on balls and Taylor series."""
 
+from collections.abc import Callable, Iterator
 from itertools import count, islice
 from math import log
 
@@ -12,6 +13,8 @@ from astragal.games.daleks import formulas
 from astragal.numbers.balls import NAN, Ball, compose, constant_term, error, hull, is_finite, is_range, magnitude
 from astragal.numbers.graph import Operation
 
+TailBound = Callable[[int, arb, arb], arb]
+
 EXACT_BITS = 2**21  # a finite depth is exact up to this size, and enclosed beyond it
 
 
@@ -21,30 +24,67 @@ def _require_probability(q: Ball) -> None:
 
 
 def _limit(q: Ball) -> Ball:
-    """Sum the closed form. The terms fall like |q|^(n²), so p bits take about √(p/log₂(1/|q|)) of them."""
     _require_probability(q)
+    if not isinstance(q, acb) and 0.99 < constant_term(q) < 1 and 4 * constant_term(q).rad() > 1 - constant_term(q):
+        return hull(arb(0), 2 * (1 - q[0])) if is_range(q) else NAN  # too wide to be worth summing; 0 ≤ w∞ ≤ 2ρ
+    return _summed(q, _limit_terms(q), _limit_tail)
+
+
+def _limit_terms(q: Ball) -> Iterator[tuple[Ball, Ball]]:
+    square, even, u = q * q, 0 * q + 1, 0 * q + 1
+    while True:
+        yield u, formulas.term_weight(q, even)
+        numerator, denominator = formulas.term_ratio(q, next_even := even * square)
+        if constant_term(denominator).contains(0):
+            return
+        u, even = u * even * numerator / denominator, next_even
+
+
+def _limit_tail(n: int, reach: arb, distance: arb) -> arb:
+    """Each weight is at most 4, and for j ≥ n the ratio u_{j+1}/u_j = z^(2j)·(1 − (1−z)(3 − z^(2j+2))/(1 − z^(2j+2)))
+    is at most θ = R^(2n)·(1 + 4D/(1 − R^(2n+2)))."""
+    theta = reach ** (2 * n) * (1 + 4 * distance / (1 - reach ** (2 * n + 2)))
+    return 4 / (1 - theta) if theta < 1 else NAN
+
+
+def _lower_bound(q: Ball) -> Ball:
+    _require_probability(q)
+    return (1 - q) * (1 - q) * _summed(q, _lower_bound_terms(q), _lower_bound_tail)
+
+
+def _lower_bound_terms(q: Ball) -> Iterator[tuple[Ball, Ball]]:
+    """Counting from 0, u_n = q^(n² + 4n + 2) and its weight is 4n + 3."""
+    u = square = q * q
+    ratio = square * square * q
+    for n in count():
+        yield u, 4 * n + 3
+        u, ratio = u * ratio, ratio * square
+
+
+def _lower_bound_tail(n: int, reach: arb, distance: arb) -> arb:
+    """Later ratios are at most θ = R^(2n+5), and Σ (4(n+i) + 3)·θ^i ≤ (4n + 4)/(1 − θ)²."""
+    return (4 * n + 4) / (1 - reach ** (2 * n + 5)) ** 2
+
+
+def _summed(q: Ball, terms: Iterator[tuple[Ball, Ball]], tail_bound: TailBound) -> Ball:
+    """Sum u_n·weight_n. The u_n fall like |q|^(n²), so p bits take about √(p/log₂(1/|q|)) of them."""
     size = abs(constant_term(q)).upper()
     if not size < 1:
         return NAN
-    if not isinstance(q, acb) and size > 0.99 and 4 * constant_term(q).rad() > 1 - size:
-        return hull(arb(0), 2 * (1 - q[0])) if is_range(q) else NAN  # too wide to be worth summing; 0 ≤ w∞ ≤ 2ρ
     needed = int((ctx.prec * log(2) / -size.max(arb(2) ** -64).log()).sqrt().upper().ceil().fmpz())
     DALEKS_TERMS.require(needed)
-    square, even, term, total = q * q, 0 * q + 1, 0 * q + 1, 0 * q
-    with task("summing w∞", needed) as advance:
-        for n in count(1):
-            total += term * formulas.term_weight(q, even)
-            numerator, denominator = formulas.term_ratio(q, next_even := even * square)
-            if constant_term(denominator).contains(0):
-                return NAN
-            term, even = term * even * numerator / denominator, next_even
-            if n >= needed // 2 and n % (1 + needed // 16) == 0:
-                if not is_finite(term) or n > 4 * needed + 64:
-                    return NAN
-                if _is_lost_in(term, total) and is_finite(tail := _tail_factor(q, n)):
-                    return total + term * tail
-            if n % 1024 == 0:
+    total = 0 * q
+    with task("summing the Daleks series", needed) as advance:
+        for n, (u, weight) in enumerate(islice(terms, 4 * needed + 64)):
+            if n > needed // 2 and n % (1 + needed // 16) == 0:
+                if not is_finite(u):
+                    break
+                if _is_lost_in(u, total) and is_finite(tail := _tail_factor(q, n, tail_bound)):
+                    return total + u * tail
+            if n % 1024 == 1023:
                 advance(1024)
+            total += u * weight
+    return NAN
 
 
 def _is_lost_in(term: Ball, total: Ball) -> bool:
@@ -56,21 +96,17 @@ def _noise(x: arb | acb) -> int:
     return magnitude(x.rad()) - 16 if x.rad() > 0 else -4 * ctx.prec
 
 
-def _tail_factor(q: Ball, n: int) -> Ball:
+def _tail_factor(q: Ball, n: int, tail_bound: TailBound) -> Ball:
     """Enclose G(q), where the terms from the n-th on sum to u_n·G(q).
 
-    Take a disc of radius δ around any point of q, inside |z| ≤ R < 1 and |1 − z| ≤ D. There each weight is at most 4,
-    and each later ratio u_{j+1}/u_j = z^(2j)·(1 − (1−z)(3 − z^(2j+2))/(1 − z^(2j+2))) is at most
-    θ = R^(2n)·(1 + 4D/(1 − R^(2n+2))). So |G| ≤ 4/(1−θ), and by Cauchy its k-th Taylor coefficient is at most that/δ^k.
+    A disc of radius δ around any point of q lies inside |z| ≤ R < 1 and |1 − z| ≤ D, where |G| ≤ tail_bound(n, R, D).
+    By Cauchy's estimate, the k-th Taylor coefficient of G is at most that over δ^k.
     """
     centre = constant_term(q)
     size = abs(centre).upper()
     delta = ((1 - size) / 2).lower()
-    reach, distance = size + delta, abs(1 - centre).upper() + delta
-    theta = reach ** (2 * n) * (1 + 4 * distance / (1 - reach ** (2 * n + 2)))
-    if not (delta > 0 and reach < 1 and theta < 1):
+    if not (delta > 0 and size + delta < 1 and (bound := tail_bound(n, size + delta, abs(1 - centre) + delta)) > 0):
         return NAN
-    bound = 4 / (1 - theta)
     if isinstance(q, arb_series):
         return compose([error(bound / delta**k) for k in range(ctx.cap)], q)
     return acb(error(bound), error(bound)) if isinstance(q, acb) else error(bound)
@@ -78,6 +114,10 @@ def _tail_factor(q: Ball, n: int) -> Ball:
 
 def _exact_limit(q: fmpq) -> fmpq | None:
     return q if q in (0, 1) else None  # a full board kills at once, and an empty one never
+
+
+def _exact_lower_bound(q: fmpq) -> fmpq | None:
+    return fmpq(0) if q in (0, 1) else None
 
 
 def _row(q: Ball, depth: int, which: int) -> Ball:
@@ -103,3 +143,4 @@ def _exact_row(q: fmpq, depth: int, which: int) -> fmpq | None:
 
 LIMIT = Operation(_limit, _exact_limit)
 ROW = Operation(_row, _exact_row)
+LOWER_BOUND = Operation(_lower_bound, _exact_lower_bound)

@@ -1,0 +1,46 @@
+"""What fits suggest about w∞ beyond what is proved."""
+
+from functools import cache
+
+from flint import fmpq
+
+from astragal.games.daleks.survival import LIMIT
+from astragal.numbers.elementary import exp, log, sqrt
+from astragal.numbers.fit import fit
+from astragal.numbers.number import Number, apply
+from astragal.numbers.records import Conjecture
+
+
+@cache
+def small_density_terms() -> dict[str, Conjecture]:
+    powers = [(fmpq(half, 2), logs) for half in range(2, 13) for logs in range(half // 2 - 1, -1, -1)]
+    points = [Number(fmpq(9, 10) ** k / 200) for k in range(len(powers) + 12)]
+    coefficients = fit(
+        lambda tau: apply(LIMIT, exp(-tau)), lambda tau: [tau**p * log(tau) ** k for p, k in powers], points
+    )
+    return {_label(*power): c for power, c in zip(powers, coefficients) if power[0] <= 3}
+
+
+def _label(power: fmpq, logs: int) -> str:
+    tau = "tau" if power == 1 else f"tau^{power}" if power.q == 1 else f"tau^({power})"
+    return tau + "*log(tau)" * (logs > 0) + f"^{logs}" * (logs > 1)
+
+
+def coefficient_growth(coefficients: list[int]) -> dict[str, Conjecture]:
+    """The signs alternate but for slips, near which a coefficient is unusually small. So fit the peaks between
+    slips."""
+    size = [abs(c) for c in coefficients]
+    tops = [
+        n
+        for n in range(len(size) // 16, len(size) - 2)
+        if size[n - 1] < size[n] >= size[n + 1] and size[n] > max(size[n - 2], size[n + 2])
+    ]
+    # The vertex of the parabola through three coefficients of one parity finds the peak between whole numbers.
+    peaks = {}
+    for n in tops:
+        slope, bend = fmpq(size[n + 2] - size[n - 2], 4), fmpq(size[n + 2] - 2 * size[n] + size[n - 2], 4)
+        peaks[Number(n - slope / bend)] = size[n] - slope**2 / (2 * bend)
+    places = list(peaks)
+    rate, power, _ = fit(lambda n: log(peaks[n]), lambda n: [sqrt(n), log(n), 1], places)
+    spacing, _ = fit(lambda k: sqrt(places[k - 1]), lambda k: [k, 1], range(1, len(places) + 1))
+    return {"rate": rate, "power": power, "slip_spacing": spacing}

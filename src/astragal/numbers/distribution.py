@@ -1,0 +1,92 @@
+"""Distribution: the exact law of something with finitely many outcomes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from astragal.base.errors import InputError
+from astragal.numbers.number import Number, Real, describe, ratio
+
+
+class Distribution(Mapping[Any, Number]):
+    """The exact chance of each outcome: law[outcome], which is 0 for one that cannot happen.
+
+    >>> law = Distribution({1: 1, 2: 1, 6: 2})
+    >>> law[6], law.mean(), law.quantile("1/2")
+    (1/2 (exact), 15/4 (exact), 2)
+    """
+
+    def __init__(self, weights: Mapping[Any, Real]) -> None:
+        values = {outcome: w if isinstance(w, fmpz) else Number(w)._rational for outcome, w in weights.items()}
+        exact = {outcome: w for outcome, w in values.items() if w is not None and w >= 0}
+        if len(exact) < len(values) or not any(exact.values()):
+            raise InputError("the weights must be exact, not negative, and not all zero")
+        # Integers over one total: reducing a giant fraction is slow, so it waits until that chance is asked for.
+        common = fmpz(1)
+        for weight in exact.values():
+            common = common.lcm(weight.denominator)
+        self._weights = {outcome: (w * common).numerator for outcome, w in exact.items() if w}
+        self._total = sum(self._weights.values(), fmpz(0))
+
+    def __getitem__(self, outcome: Any) -> Number:
+        return ratio(self._weights.get(outcome, 0), self._total)
+
+    def __contains__(self, outcome: object) -> bool:
+        return outcome in self._weights
+
+    def __iter__(self) -> Iterator[Any]:
+        try:
+            return iter(sorted(self._weights))
+        except TypeError:
+            return iter(self._weights)
+
+    def __len__(self) -> int:
+        return len(self._weights)
+
+    def __repr__(self) -> str:
+        shown = [f"{outcome!r}: {self[outcome]}" for outcome, _ in zip(self, range(12))]
+        return f"Distribution({{{', '.join(shown + ['…'] * (len(self) > 12))}}})"
+
+    def map(self, f: Callable[[Any], Any]) -> Distribution:
+        """The law of f(outcome)."""
+        weights: defaultdict[Any, fmpz] = defaultdict(fmpz)
+        for outcome, weight in self._weights.items():
+            weights[f(outcome)] += weight
+        return Distribution(weights)
+
+    def probability(self, event: Callable[[Any], Any]) -> Number:
+        """The chance that event(outcome) is true."""
+        return ratio(sum((w for outcome, w in self._weights.items() if event(outcome)), fmpz(0)), self._total)
+
+    def mean(self) -> Number:
+        """The mean outcome."""
+        return self._moment(1)
+
+    def variance(self) -> Number:
+        """The variance of the outcome."""
+        return self._moment(2) - self._moment(1) ** 2
+
+    def _moment(self, order: int) -> Number:
+        if all(type(outcome) is int for outcome in self._weights):
+            return ratio(sum((w * outcome**order for outcome, w in self._weights.items()), fmpz(0)), self._total)
+        return sum((Number(x) ** order * w for x, w in self._weights.items()), Number(0)) / fmpq(self._total)
+
+    def mode(self) -> tuple[Any, ...]:
+        """Every outcome that is most likely."""
+        most = max(self._weights.values())
+        return tuple(outcome for outcome in self if self._weights[outcome] == most)
+
+    def quantile(self, p: Real) -> Any:
+        """The least outcome x with P(outcome ≤ x) ≥ p."""
+        needed, so_far = quantile_level(p) * self._total, fmpz(0)
+        return next(x for x in sorted(self._weights) if needed <= (so_far := so_far + self._weights[x]))
+
+
+def quantile_level(p: Real) -> Number:
+    if not 0 < (level := Number(p)) <= 1:
+        raise InputError(f"a quantile needs a chance above 0 and at most 1, not {describe(p)}")
+    return level

@@ -1,0 +1,179 @@
+"""Estimate and Conjecture: results without a proof. They display like numbers, and have no arithmetic."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from statistics import NormalDist
+from typing import Any
+
+from flint import arb, fmpq
+
+from astragal.base.errors import InputError, Undecided
+from astragal.numbers import decide
+from astragal.numbers.balls import hull
+from astragal.numbers.graph import Operation
+from astragal.numbers.literals import decimal_latex
+from astragal.numbers.number import DEFAULT_DIGITS, Number, Real, node
+from astragal.numbers.rounding import Rounded, Rule
+
+CONFIDENCE = 0.95
+_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+_FEWEST_FOR_A_MEAN = 100
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The result of a simulation: `value`, with a 95% confidence interval from `lower` to `upper`.
+
+    The interval of a chance is proved to cover at least that often. That of a mean is the normal approximation, and is
+    None where that would mislead. `histogram` counts the outcomes, and `unfinished` the games that hit a cap.
+    """
+
+    value: float
+    lower: float | None
+    upper: float | None
+    standard_error: float | None
+    trials: int
+    seed: int
+    histogram: dict[Any, int] = field(default_factory=dict)
+    unfinished: int = 0
+    standing = "estimated"
+    confidence = CONFIDENCE
+
+    def distance(self, exact: Real) -> float | None:
+        """How many standard errors the estimate lies above the exact value, or None if it has no standard error."""
+        return (self.value - float(Number(exact))) / self.standard_error if self.standard_error else None
+
+    def _rounded(self, rule: Rule | None = None) -> Rounded:
+        """By default, round at the second digit of the standard error."""
+        if math.isnan(self.value):
+            raise InputError("no game finished, so there is no estimate")
+        rule = rule or (Rule(1 - math.floor(math.log10(self.standard_error)), True) if self.standard_error else Rule(6))
+        return decide.rounded(Number(self.value), rule)
+
+    def digits(self, n: int) -> str:
+        """The estimate to n significant digits. Only the interval says how many of them mean something."""
+        return str(self._rounded(Rule(n)))
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __format__(self, spec: str) -> str:
+        return format(self.value, spec) if spec else str(self)
+
+    def __str__(self) -> str:
+        return "none" if math.isnan(self.value) else self._rounded().positional()
+
+    def __repr__(self) -> str:
+        interval = "no interval"
+        if self.lower is not None and self.upper is not None:
+            places = max(0, 2 - math.floor(math.log10(self.upper - self.lower)))
+            interval = f"{CONFIDENCE:.0%} interval {self.lower:.{places}f} to {self.upper:.{places}f}"
+        unfinished = f", {self.unfinished:,} unfinished" * bool(self.unfinished)
+        return f"{self} (estimated; {interval}; {self.trials:,} trials{unfinished}, seed {self.seed})"
+
+    def _repr_latex_(self) -> str:
+        return rf"$\approx {self}\ \text{{(estimated)}}$"
+
+
+def estimated_chance(wins: int, trials: int, seed: int, histogram: dict[Any, int], unfinished: int = 0) -> Estimate:
+    """An unfinished game counts as lost for the lower end, and as won for the upper."""
+    p = wins / trials
+    lower, upper = 1 - _upper_limit(trials - wins, trials), _upper_limit(wins + unfinished, trials)
+    error = math.sqrt(p * (1 - p) / trials) or None
+    return Estimate(p, lower, upper, error, trials, seed, histogram, unfinished)
+
+
+def _upper_limit(k: int, n: int) -> float:
+    """Return a p with P(Binomial(n, p) ≤ k) ≤ (1 − confidence)/2.
+
+    By Zubkov and Serov's inequality that chance is at most Φ(−√(2n·H)) for p above x = (k+1)/n, where H is the relative
+    entropy of x to p.
+    """
+    x = (k + 1) / n
+    if x >= 1:
+        return 1.0
+    low, high = x, 1.0
+    while low < (p := (low + high) / 2) < high:
+        entropy = -x * math.log1p((p - x) / x) - (1 - x) * math.log1p((x - p) / (1 - x))
+        low, high = (p, high) if 2 * n * entropy < _Z**2 else (low, p)
+    return high
+
+
+def estimated_mean(histogram: dict[int, int], seed: int, unfinished: int = 0, finite: bool = True) -> Estimate:
+    """The mean of the finished games. It gets no interval if some did not finish, or the true mean is not `finite`."""
+    n = sum(histogram.values())
+    if n == 0:
+        return Estimate(math.nan, None, None, None, unfinished, seed, histogram, unfinished)
+    mean = Fraction(sum(k * count for k, count in histogram.items()), n)
+    variance = Fraction(sum(k * k * count for k, count in histogram.items()), n) - mean**2
+    if unfinished or not finite or n < _FEWEST_FOR_A_MEAN or not variance:
+        return Estimate(float(mean), None, None, None, n + unfinished, seed, histogram, unfinished)
+    error = math.sqrt(variance / (n - 1))
+    return Estimate(float(mean), mean - _Z * error, mean + _Z * error, error, n, seed, histogram)
+
+
+@dataclass(frozen=True)
+class Conjecture:
+    """Something that a fit or a pattern suggests, with its `evidence`. `details` has its parts, by name.
+
+    If it is a number, it shows only the digits that stayed put.
+    """
+
+    statement: str
+    evidence: str
+    details: Mapping[str, Any] = field(default_factory=dict)
+    _range: tuple[fmpq, fmpq] | None = None
+    standing = "conjectured"
+
+    def __getitem__(self, key: str) -> Any:
+        return self.details[key]
+
+    def _number(self) -> Number:
+        if self._range is None:
+            raise InputError(f"this conjecture is not a number: {self.statement}")
+        return node(_STABLE, *self._range)
+
+    def _rounded(self, rule: Rule | None = None) -> Rounded:
+        number = self._number()
+        assert self._range is not None
+        about_zero = self._range[0] <= 0 <= self._range[1]
+        rule = rule or Rule(DEFAULT_DIGITS)
+        return decide.rounded(number, Rule(rule.count, True) if about_zero and not rule.places else rule)
+
+    def digits(self, n: int = DEFAULT_DIGITS) -> str:
+        """At most n significant digits: those that stayed put."""
+        rounded = self._rounded(Rule(n))
+        return str(rounded) if rounded.mantissa else rounded.positional()
+
+    def __float__(self) -> float:
+        return float(self.digits())
+
+    def __format__(self, spec: str) -> str:
+        return format(self._number(), spec) if spec else str(self)
+
+    def __str__(self) -> str:
+        return self.statement
+
+    def __repr__(self) -> str:
+        return f"{self} (conjectured; {self.evidence})"
+
+    def _repr_latex_(self) -> str | None:
+        return self._range and rf"$\approx {decimal_latex(self._rounded())}\ \text{{(conjectured)}}$"
+
+
+def conjectured_number(lower: fmpq, upper: fmpq, evidence: str) -> Conjecture:
+    try:
+        return Conjecture(Conjecture("", "", _range=(lower, upper)).digits(), evidence, _range=(lower, upper))
+    except Undecided:
+        return Conjecture("no stable digits", evidence)
+
+
+def _stable(lower: fmpq, upper: fmpq) -> arb:
+    return hull(lower, upper)
+
+
+_STABLE = Operation(_stable, standing="numerical")

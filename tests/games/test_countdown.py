@@ -5,7 +5,7 @@ import twins
 from hypothesis import given
 from hypothesis import strategies as st
 
-from astragal import Countdown, InputError, LimitError
+from astragal import Countdown, InputError, LimitError, Undecided
 
 dice_sets = st.lists(st.integers(1, 14), min_size=1, max_size=4)
 BIG = "53593778027393979383062834089689687375851958941331473223707343944117988244200/117371871369111168311975072842802096714042245341293610168598354761946856284327"  # noqa: E501
@@ -67,3 +67,51 @@ def test_dice_as_people_write_them():
     for dice in [(), (0,), (2.5,), ("2d6",), (True,), (10**6,)]:
         with pytest.raises(InputError):
             Countdown(*dice)
+
+
+@given(st.lists(st.integers(1, 8), min_size=1, max_size=5))
+def test_a_fixed_policy(word):
+    values, game = [Fraction(1)], Countdown(word)
+    for n in range(1, 401):
+        die = word[(n - 1) % len(word)]
+        values.append(sum(values[max(n - die, 0) :]) / die)
+    assert game.win(400, policy=word).exact == values[400]
+    assert game.win(30, policy=lambda n: word[(n - 1) % len(word)]).exact == values[30]
+    assert abs(game.limit(policy=word) - values[400]) < 1e-20
+
+
+def test_the_whole_policy():
+    game = Countdown(4, 6, 8)
+    assert game.usage() == {4: 73, 6: 19, 8: 24} and game.cycle() == twins.countdown(game.dice, 116)[1][1:]
+    assert game.chances(5) == {4: Fraction(369, 1024), 6: game.win(5), 8: game.win(5) * 6 / 8}
+    assert game.rate().exact == ((game.win(300 + 116) - game.limit()) / (game.win(300) - game.limit())).exact
+    assert any(len(best) > 1 for best in Countdown(2, 5, 9).cycle())
+    with pytest.raises(InputError, match="the policy at n = 1"):
+        game.win(5, policy=lambda n: 5)
+
+
+def test_an_irrational_rate():
+    game = Countdown(4, 6)
+    assert game.rate().digits(15) == ((game.win(906) - game.limit()) / (game.win(900) - game.limit())).digits(15)
+
+
+def test_more_effort_goes_further():
+    assert [Countdown(dice, effort=20_000).period() for dice in [(5, 10, 11), (6, 7, 8, 12)]] == [3321, 737]
+
+
+def test_the_denominator_bound():
+    assert Countdown(3, 4, effort=0).least_denominator() == 891
+    assert Countdown(5, 7, effort=0).least_denominator() > 10**45
+    with pytest.raises(Undecided, match="no period found"):
+        Countdown(5, 7, effort=100).certificate()
+
+
+def test_formulas():
+    assert str(Countdown.one_die_formula()) == "2/(d + 1)"
+    assert Countdown.lugo_family()["formula"].subs({"k": 4, "t": Fraction(1, 16)}) == Fraction(20, 29)
+
+
+def test_simulation():
+    game = Countdown(4, 6, 8)
+    assert abs(game.simulate(50, 10**12).distance(game.win(50))) < 4
+    assert abs(game.simulate(50, 10**12, policy=8).distance(game.win(50, policy=8))) < 4

@@ -26,7 +26,7 @@ class Proof:
     recurrence: list[fmpz]
     repeats: int = 1
     generators: tuple[list[fmpz], ...] = ()
-    weights: tuple[list[fmpz], ...] = ()  # for the window, and then for the image of each generator
+    weights: tuple[list[fmpz], ...] = ([],)  # for the window, and then for the image of each generator
 
     def best(self, n: int) -> Dice:
         late = n - self.position.n - 1

@@ -31,9 +31,14 @@ def test_known_battles():
 @settings(max_examples=150)
 @given(st.integers(0, 16), st.integers(0, 16), rules)
 def test_win_matches_the_twin(attackers, defenders, rules):
-    final, _ = twins.battle(attackers, defenders, **rules)
+    final, rounds = twins.battle(attackers, defenders, **rules)
     game, expected = Battle(attackers, defenders, **rules), sum(p for (_, d), p in final.items() if d == 0)
     assert game.win().exact == game.grid()[attackers, defenders].exact == expected
+    assert dict(game.survivors()) == final and game.mean_rounds() == rounds
+    assert game.mean_losses() == tuple(
+        sum((n - state[i]) * p for state, p in final.items()) for i, n in enumerate((attackers, defenders))
+    )
+    assert abs(game.simulate(10**9).value - expected) < 1e-4
 
 
 @pytest.mark.parametrize(
@@ -42,3 +47,33 @@ def test_win_matches_the_twin(attackers, defenders, rules):
 def test_refusals(arguments):
     with pytest.raises(InputError):
         Battle(*arguments)
+
+
+def test_one_round_and_break_even():
+    assert [7776 * chance for chance in Battle(4, 2).round().values()] == [2890, 2611, 2275]
+    assert Battle(1, 1).break_even() == Fraction(2387, 2797)
+
+
+def test_many_dice_agree_with_rolling_them():
+    game = Battle(20, 15, attack_dice=8, defend_dice=6, attack_sides=20, defend_sides=18, defend_bonus=2)
+    assert abs(game.simulate(50_000).distance(game.win())) < 4
+
+
+@given(st.integers(1, 8), st.sampled_from(["1/10", "1/2", "0.99"]), st.integers(1, 4), st.integers(1, 3))
+def test_fewest_attackers(defenders, chance, attack_dice, defend_dice):
+    rules = {"attack_dice": attack_dice, "defend_dice": defend_dice}
+    needed = Battle(0, defenders, **rules).attackers_needed(chance)
+    assert [Battle(a, defenders, **rules).win() >= Fraction(chance) for a in range(needed + 1)] == [False] * needed + [
+        True
+    ]
+
+
+def test_a_close_call_is_decided_exactly():
+    assert Battle(0, 3).attackers_needed(Battle(5, 3).win()) == 5
+    assert Battle(0, 3).attackers_needed(Battle(5, 3).win() + Fraction(1, 10**60)) == 6
+    with pytest.raises(InputError, match="no army is sure"):
+        Battle(0, 3).attackers_needed(1)
+
+
+def test_large_unequal_armies():
+    assert Battle(150, 170).win() == Battle(150, 170).grid()[150, 170]

@@ -1,3 +1,4 @@
+from collections import Counter
 from fractions import Fraction
 
 import mpmath
@@ -75,3 +76,84 @@ def test_weights():
     for faces in ([], [-1], [0.5], "002", 3, {0: -1, 1: 2}, {0: 0}, [10**9]):
         with pytest.raises(InputError):
             Branching(faces)
+
+
+@given(dice, st.sampled_from([1, 4, 10**6]))
+def test_variance_mode_and_quantiles(faces, start):
+    assume(0 < sum(faces) < len(faces))
+    game = Branching(faces, start)
+    assert agrees(
+        game.length_variance(),
+        lambda: direct_sum(faces, start, lambda n: 2 * n + 1) - direct_sum(faces, start) ** 2,
+        20,
+    )
+    with mpmath.workdps(50):
+        tail = [chance for chance, _ in zip(longer(faces, start), range(300))]
+        chances = {n: tail[n - 1] - tail[n] for n in range(1, 300)}
+    assert max(chances, key=chances.get) in game.length_mode()
+    assert game.length_quantile("0.9001") == next(n for n, chance in enumerate(tail) if chance <= 0.0999)
+
+
+def test_a_mean_near_one():
+    assert agrees(Branching({0: 1001, 2: 999}).mean_length(), near_critical, 12)
+
+
+def near_critical():
+    u, total = 1.0, 0.0
+    while u > 1e-20:
+        total, u = total + u, 0.4995 * u * (2 - u)
+    return total
+
+
+def test_the_tail_and_the_longest_game():
+    game = Branching(GRIME, 5)
+    assert (game.tail_constant() / 5).digits(11) == "0.14659852675" and game.length_mode() == (2,)
+    assert (game.p_longer(1000) / Fraction(5, 6) ** 1000).digits(50) == game.tail_constant().digits(50)
+    assert game.longest_of(3).p_longer(4) == 1 - (1 - game.p_longer(4)) ** 3
+
+
+@given(dice, st.integers(0, 3), st.integers(0, 3))
+def test_numbers_of_dice_match_listing_the_rolls(faces, start, rolls):
+    law = Counter({(start, start): Fraction(1)})  # (dice to roll, dice so far)
+    for _ in range(rolls):
+        after = Counter()
+        for (count, so_far), chance in law.items():
+            totals = Counter({0: chance})
+            for _ in range(count):
+                totals = sum(
+                    (Counter({t + face: p / len(faces) for t, p in totals.items()}) for face in faces), Counter()
+                )
+            after.update({(total, so_far + total): p for total, p in totals.items()})
+        law = after
+    game, counts = Branching(faces, start), sum((Counter({count: p}) for (count, _), p in law.items()), Counter())
+    assert dict(game.dice_at(rolls)) == counts and game.mean_dice(rolls) == game.dice_at(rolls).mean()
+    assert game.p_total(rolls).exact == law[0, rolls]
+
+
+def test_the_total():
+    game = Branching([0, 0, 0, 0, 1, 2], 2)
+    assert float(sum(t * game.p_total(t) for t in range(400))) == pytest.approx(float(game.mean_total()))
+    assert float(sum((t - 4) ** 2 * game.p_total(t) for t in range(400))) == pytest.approx(float(game.total_variance()))
+
+
+def test_supercritical_dice():
+    game = Branching([0, 3], 2)
+    assert game.extinction_polynomial() == [-1, 1, 1] and game.length_quantile("1/2") == inf
+    assert (game.given_it_ends().p_length(3) * game.extinction()).digits(30) == game.p_length(3).digits(30)
+    assert Branching([0, 2, 2]).given_it_ends().mean_length().digits() == Branching([0, 0, 2]).mean_length().digits()
+
+
+def test_simulation():
+    game = Branching(GRIME, 5)
+    estimate = game.simulate(1.2e12, seed=3)
+    assert estimate == game.simulate(1.2e12, seed=3) and abs(estimate.distance(game.mean_length())) < 4
+    assert abs(Branching(GRIME, 10**6).simulate(2000).distance(Branching(GRIME, 10**6).mean_length())) < 4
+    covered = sum((e := game.simulate(2000, seed)).lower < game.mean_length() < e.upper for seed in range(300))
+    assert 273 <= covered <= 295
+
+
+def test_games_that_may_not_end_get_no_interval():
+    estimate = Branching([0, 3]).simulate(10**6)
+    assert estimate.lower is None and estimate.unfinished / 10**6 == pytest.approx(0.382, abs=0.003)
+    assert Branching([0, 2]).simulate(200, seed=1).lower is None
+    assert Branching([1]).simulate(5, max_rolls=50).unfinished == 5

@@ -3,6 +3,6 @@
 from astragal.games.battle import Battle
 from astragal.games.branching import Branching
 from astragal.games.countdown import Countdown
-from astragal.games.daleks import Daleks
+from astragal.games.daleks import Daleks, DaleksBoard
 
-__all__ = ["Battle", "Branching", "Countdown", "Daleks"]
+__all__ = ["Battle", "Branching", "Countdown", "Daleks", "DaleksBoard"]

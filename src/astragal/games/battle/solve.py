@@ -4,15 +4,17 @@ A state in which n troops have fallen has a chance that is an integer over base^
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from math import gcd
 
 from flint import fmpz, fmpz_poly
 
-from astragal.base.limits import require_exact_bits, require_memory
+from astragal.base.errors import LimitError
+from astragal.base.limits import BATTLE_CELLS, BATTLE_TROOPS, require_exact_bits, require_memory
 from astragal.base.progress import track
 from astragal.games.battle.rules import Rules, round_counts
+from astragal.numbers.number import Number, ratio
 
 State = tuple[int, int]
 
@@ -130,3 +132,47 @@ def win_grid(rules: Rules, attackers: int, defenders: int) -> dict[State, fmpz]:
         for d in range(1, defenders + 1):
             wins[a, d] = sum((wins[state] * w for state, w in rounds.moves(a, d)), fmpz(0)) if a else fmpz(0)
     return wins
+
+
+def fewest_attackers(rules: Rules, defenders: int, enough: Callable[[Number], bool]) -> int:
+    """Return the fewest fighting attackers whose chance is enough.
+
+    Under some rules one more attacker can hurt, so a bisection would prove nothing: every number is tried in turn. The
+    rows are in fixed point, rounded down, which loses under one unit a round. The exact chance decides a close call.
+    """
+    rounds, bits = rounds_of(rules, rules.attack_dice, defenders), 96
+    chances = {dice: ([int(w) for w in weights], int(sum(weights))) for dice, weights in rounds.weights.items()}
+    rows = {0: [1 << bits] + [0] * defenders}
+    for a in track(range(1, BATTLE_TROOPS.most + 1), "adding attackers"):
+        BATTLE_CELLS.require(a * defenders)
+        rows[a] = row = [1 << bits]
+        for d in range(1, defenders + 1):
+            weights, total = chances[rules.dice(a, d)]
+            low = d - len(weights) + 1
+            row.append(sum([w * rows[a - lost][low + lost] for lost, w in enumerate(weights)]) // total)
+        rows.pop(a - rules.attack_dice, None)
+        if enough(ratio(row[-1], 1 << bits)):
+            return a
+        if enough(ratio(row[-1] + a + defenders, 1 << bits)) and enough(mean(rules, a, defenders, lambda _, d: d == 0)):
+            return a
+    raise LimitError(f"no army within the limit of {BATTLE_TROOPS.most:,} troops has that chance")
+
+
+def mean(rules: Rules, attackers: int, defenders: int, payoff: Callable[[int, int], int]) -> Number:
+    """Return the mean of a function of the final state."""
+    levels = flow(rules, attackers, defenders)
+    payoffs = (sum((w * payoff(*s) for s, w in states.items() if min(s) == 0), fmpz(0)) for states, _ in levels)
+    return _over_powers(payoffs, rounds_of(rules, attackers, defenders).base)
+
+
+def mean_rounds(rules: Rules, attackers: int, defenders: int) -> Number:
+    counts = (count for _, count in flow(rules, attackers, defenders))
+    return _over_powers(counts, rounds_of(rules, attackers, defenders).base)
+
+
+def _over_powers(weights: Iterable[fmpz], base: int) -> Number:
+    """Return Σ weights[n]/base^n."""
+    total, n = fmpz(0), -1
+    for weight in weights:
+        total, n = total * base + weight, n + 1
+    return ratio(total, fmpz(base) ** n)

@@ -10,13 +10,16 @@ from typing import Any
 from flint import fmpq, fmpq_poly
 
 from astragal.base.errors import DomainError, InputError
-from astragal.base.limits import BRANCHING_FACE, EXACT_DIGITS
-from astragal.games.branching import iteration
+from astragal.base.limits import BRANCHING_FACE, BRANCHING_ROLLS, EXACT_DIGITS, ITEMS, LAW_DIGITS
+from astragal.games.branching import iteration, length
 from astragal.games.branching.moments import MOMENT
+from astragal.games.sampling import Chance
 from astragal.numbers.arithmetic import RATIONAL_POWER
 from astragal.numbers.balls import horner
 from astragal.numbers.decide import require_constant
+from astragal.numbers.distribution import Distribution, quantile_level
 from astragal.numbers.number import Number, Real, apply, describe, inf, node, whole
+from astragal.numbers.records import Estimate
 from astragal.numbers.roots import roots
 
 
@@ -41,6 +44,99 @@ class Branching:
     def mean_length(self) -> Number:
         """E[T]. It is ∞ when the mean face is 1 or more."""
         return self._moment(1)
+
+    def length_variance(self) -> Number:
+        """The variance of T. It is ∞ where the mean is."""
+        mean = self._moment(1)
+        return mean if mean is inf else self._moment(2) - mean**2
+
+    def length_mode(self) -> tuple[int, ...]:
+        """Every most likely length, among the finite ones."""
+        if self.start == 0:
+            return (0,)
+        rivals = {n: self.p_length(n) for n in length.likeliest(self.start, self._ending_chances)}
+        return tuple(n for n in rivals if all(rivals[n] >= rivals[k] for k in rivals if k != n))
+
+    def length_quantile(self, p: Real) -> int | Number:
+        """The least n with P(T ≤ n) ≥ p, or ∞ if there is none."""
+        level = quantile_level(p)
+        if self.start and len(self._chances) > 1 and level >= self.extinction():
+            return inf
+        return length.least(lambda n: self.p_longer(n) <= 1 - level)
+
+    def tail_constant(self) -> Number:
+        """C such that P(T > n) ~ C·mⁿ, for a mean face 0 < m < 1."""
+        if not 0 < self._mean < 1:
+            raise DomainError("the tail is geometric only for a mean face between 0 and 1; try given_it_ends()")
+        return self.start * (Number(1) if len(self._chances) == 2 else node(iteration.TAIL_CONSTANT, *self._chances))
+
+    def mean_face(self) -> Number:
+        """m, the mean of one die. The game is sure to end if m ≤ 1, unless every face is 1."""
+        return self._mean
+
+    def longest_of(self, games: int) -> Branching:
+        """A game whose length is that of the longest of so many: one that starts with all their dice.
+
+        >>> Branching([0, 0, 0, 0, 2, 3], start=5).longest_of(1.2e12).length_quantile("1/2")
+        153
+        """
+        return Branching(dict(enumerate(self._chances)), self.start * whole(games, "the number of games", 1))
+
+    def given_it_ends(self) -> Branching:
+        """The same game, given that it ends."""
+        return Branching(dict(enumerate(self._ending_chances)), self.start) if self.start else self
+
+    def dice_at(self, n: int) -> Distribution:
+        """The law of the number of dice after n rolls."""
+        law, f = fmpq_poly([0, 1]), self._generating_function()
+        BRANCHING_ROLLS.require(n := whole(n, "the number of rolls", 0))
+        for _ in range(n if self.start else 0):
+            _require_size(law, f.degree() * self.start)
+            law = f(law)
+        _require_size(law, self.start)
+        ITEMS.require(law.degree() * self.start)
+        return Distribution(dict(enumerate((law**self.start).numer().coeffs())))
+
+    def mean_dice(self, n: int) -> Number:
+        """The mean number of dice after n rolls."""
+        return self.start * self._mean ** whole(n, "the number of rolls", 0)
+
+    def p_total(self, total: int) -> Number:
+        """The chance that exactly so many dice are rolled in all: start/total·[s^(total − start)] f(s)^total."""
+        total, f = whole(total, "the total"), self._generating_function()
+        if self.start == 0 or total < self.start:
+            return Number(int(total == self.start))
+        _require_size(f, total)
+        return Number(f.pow_trunc(total, total - self.start + 1)[total - self.start] * self.start / total)
+
+    def mean_total(self) -> Number:
+        """The mean number of dice rolled in all."""
+        return Number(0) if self.start == 0 else inf if self._mean >= 1 else self.start / (1 - self._mean)
+
+    def total_variance(self) -> Number:
+        """The variance of the number of dice rolled in all. It is ∞ where the mean is."""
+        if self.start == 0 or self._mean >= 1:
+            return self.mean_total()
+        return self.start * (2 * iteration.pairs(self._chances) + self._mean - self._mean**2) / (1 - self._mean) ** 3
+
+    def simulate(self, games: int, seed: int = 0, max_rolls: int = 10_000, max_dice: int | None = None) -> Estimate:
+        """Estimate the mean length by playing. The histogram counts the lengths.
+
+        A game is left unfinished after `max_rolls`, or once it has more than `max_dice`. By default that is ten times
+        the start plus 1,000 if the mean face is 1 or more, and otherwise 10¹².
+        """
+        from astragal.games.branching.simulate import simulate
+
+        die = [float(chance) for chance in self._chances]
+        default = 10 * self.start + 1000 if self._mean >= 1 else 10**12
+        max_dice = default if max_dice is None else whole(max_dice, "max_dice", 1)
+        BRANCHING_ROLLS.require(max_rolls := whole(max_rolls, "max_rolls", 0))
+        return simulate(die, self.start, Chance(games, seed), max_rolls, min(max_dice, 10**15))
+
+    def _generating_function(self) -> fmpq_poly:
+        if self._rationals is None:
+            raise InputError("this needs exact weights")
+        return fmpq_poly(self._rationals)
 
     def _moment(self, order: int) -> Number:
         if self.start == 0 or len(self._chances) == 1:
@@ -90,6 +186,16 @@ class Branching:
             return node(RATIONAL_POWER, e, fmpq(self.start))
         return e**self.start if self.start else Number(1)
 
+    def extinction_polynomial(self) -> list[int]:
+        """The minimal polynomial of e, the chance that one die's line ends: its coefficients from the constant up."""
+        e = self._extinction_of_one
+        if e._rational is not None:
+            return [int(-e._rational.p), int(e._rational.q)]
+        # e is the only root of f(s) − s strictly between 0 and 1, and it is simple: its factor changes sign there.
+        factors = (self._generating_function() - fmpq_poly([0, 1])).numer().factor()[1]
+        (factor,) = (factor for factor, _ in factors if factor(0) * factor(1) < 0)
+        return [int(c) for c in factor.coeffs()]
+
     @cached_property
     def _extinction_of_one(self) -> Number:
         if self._chances[0] == 0:
@@ -116,6 +222,11 @@ class Branching:
         return [
             chance if chance._rational == 0 else chance * e ** (face - 1) for face, chance in enumerate(self._chances)
         ]
+
+
+def _require_size(p: fmpq_poly, power: int) -> None:
+    """Refuse p^power if all its coefficients together are too many digits."""
+    LAW_DIGITS.require((p.degree() * power + 1) * power * p.denom().bit_length() * 3 // 10)
 
 
 def _read_chances(faces: Any) -> list[Number]:

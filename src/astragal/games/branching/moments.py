@@ -8,6 +8,7 @@ from math import comb
 
 from flint import arb, arb_poly, ctx, fmpq
 
+from astragal.base.scope import working
 from astragal.games.branching.iteration import lasting, mean, pairs
 from astragal.numbers.balls import NAN, error, integer_power
 from astragal.numbers.graph import Operation
@@ -36,10 +37,13 @@ class _Tail:
         """Return P, and E with |Σ h(gⁿ(u)) − P(u)| ≤ E·(u/R)^(N+1), given h up to u^N and a bound on the rest of
         |h|(R)."""
         coefficients, known, power = [arb(0)], h, arb_poly([1])
+        precision = ctx.prec
         for j in range(1, self.degree + 1):
-            power = (power * self.g).truncate(self.degree + 1)
-            coefficients.append(known[j] / (1 - self.m**j))
-            known += power * coefficients[j]
+            # P is used where u^N is below the precision, so each further coefficient needs fewer bits.
+            with working(precision - (j - 1) * precision // (self.degree + 1) + 4 * self.degree + 64):
+                power = (power * self.g).truncate(self.degree + 1)
+                coefficients.append(known[j] / (1 - self.m**j))
+                known += power * coefficients[j]
         majorant = arb_poly([abs(c) for c in coefficients])(self.reach)
         return arb_poly(coefficients), (h_bound + majorant) / (1 - self.m ** (self.degree + 1))
 
@@ -54,7 +58,7 @@ def _moment(start: int, order: int, *chances: arb) -> arb:
         return NAN
     # The direct sum takes about steps/N terms, and the polynomial about N² operations.
     steps = ctx.prec / max(float(-m.log()), 1e-300)
-    tail = _Tail(start, chances, min(int(1.2 * steps ** (1 / 3)) + 2, 400))
+    tail = _Tail(start, chances, min(int(0.9 * steps ** (1 / 3)) + 2, 400))
     second, second_error = tail.second() if order == 2 else (None, arb(0))
     bound = (tail.first_error + second_error).upper()
     if not bound.is_finite():

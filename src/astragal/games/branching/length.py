@@ -1,0 +1,43 @@
+"""Searches along the law of the length: its mode and its quantiles."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from flint import arb
+
+from astragal.base.errors import Undecided
+from astragal.base.scope import working
+from astragal.games.branching.iteration import lasting, length_between
+from astragal.numbers.graph import ball_at
+from astragal.numbers.number import Number
+
+
+def likeliest(start: int, chances: Sequence[Number]) -> list[int]:
+    """Return every n at which P(T = n) may be greatest, as far as 256 bits tell. The mean face is at most 1.
+
+    P(T = n) ≤ start·(u_{n−1} − u_n), and that bound falls with n because 0 ≤ g′ ≤ 1. So the scan can stop.
+    """
+    bits = 256 + 2 * start.bit_length()
+    with working(bits):
+        floor = arb(0)
+        found: list[tuple[int, arb]] = []
+        for n, (before, after) in enumerate(pairwise(lasting([ball_at(chance, bits) for chance in chances])), 1):
+            if start * (before - after) < floor or start * before < floor:
+                break
+            if not (chance := length_between(start, before, after)) < floor:
+                floor = floor.max(chance.lower())
+                found = [*(pair for pair in found if not pair[1] < floor), (n, chance)]
+            if not chance.rad() < 2**-64:
+                raise Undecided("undecided: the weights are too rough to find the mode")
+    return [n for n, _ in found]
+
+
+def least(holds: Callable[[int], bool]) -> int:
+    """Return the least n ≥ 0 at which a condition holds, given that it holds from there on."""
+    low, high = -1, 0
+    while not holds(high):
+        low, high = high, 2 * high + 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if holds(middle) else (middle, high)
+    return high

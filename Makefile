@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: tables test lint
+.PHONY: tables test lint paper bench
 
 tables: .venv/installed
 	$(BIN)/astragal build tables/paper.toml --out tables
@@ -13,6 +13,17 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Fails on an undefined reference, or a line that runs into the margin.
+paper: tables
+	mkdir -p build
+	cd proofs && for pass in 1 2 3; do \
+	  SOURCE_DATE_EPOCH=0 FORCE_SOURCE_DATE=1 pdflatex -interaction=batchmode -halt-on-error -output-directory ../build paper.tex \
+	  >/dev/null || { grep -A4 '^!' ../build/paper.log; exit 1; }; done
+	! grep -E 'Overfull|undefined|multiply defined' build/paper.log
+
+bench: .venv/installed
+	$(BIN)/python benchmarks/run.py $(ONLY)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -48,7 +48,7 @@ def pdflatex(program, tmp_path):
     """Compile LaTeX files in an article, and return the log."""
 
     def compile_files(*files, body=""):
-        inputs = "".join(rf"\input{{{file}}}" for file in files)
+        inputs = "".join(rf"\input{{{file}}}\clearpage" for file in files)
         folders = "".join(f"{{{folder}/}}" for folder in {file.parent for file in files})
         preamble = rf"\documentclass{{article}}\usepackage{{booktabs,longtable,graphicx}}\graphicspath{{{folders}}}"
         (tmp_path / "main.tex").write_text(rf"{preamble}\begin{{document}}{inputs} {body}\end{{document}}")

@@ -25,7 +25,7 @@ def imports(path):
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_folder_imports_only_those_above_it(layer):
-    allowed = LAYERS[: LAYERS.index(layer) + 1] + ["verify"] * (layer == "cli")
+    allowed = [*LAYERS[: LAYERS.index(layer) + 1], "verify"]  # the checker imports nothing
     for path in (SOURCE / layer).rglob("*.py"):
         for parts in imports(path):
             if parts[0] == "astragal" and parts[1:]:

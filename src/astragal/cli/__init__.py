@@ -1,7 +1,5 @@
 """The command line: one thin file for each command."""
 
-import os
-import signal
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -13,7 +11,7 @@ from astragal.base.errors import AstragalError, suggestion
 from astragal.cli.common import exit_code
 from astragal.cli.progress import showing_progress
 
-_COMMANDS = ("eval", "series", "build", "doc")
+_COMMANDS = ("eval", "build", "series", "countdown", "branching", "daleks", "battle", "prove", "verify", "atlas", "doc")
 
 
 class _Commands(click.Group):

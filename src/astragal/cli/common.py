@@ -16,6 +16,7 @@ from astragal.files.plugins import load_plugins
 from astragal.language.values import plain
 from astragal.numbers import decide
 from astragal.numbers.number import DEFAULT_DIGITS, Number, describe
+from astragal.numbers.records import Conjecture, Estimate
 from astragal.numbers.rounding import Rounded, Rule
 
 FILE = click.Path(path_type=Path)
@@ -50,9 +51,9 @@ def exit_code(error: AstragalError) -> int:
     return 3 if isinstance(error, Undecided) else 2
 
 
-def say(text: str) -> None:
+def say(text: str, error: bool = False) -> None:
     end_progress()
-    click.echo(text)
+    click.echo(text, err=error)
 
 
 def say_json(document: Any) -> None:
@@ -71,6 +72,8 @@ def as_text(value: Any, rule: Rule) -> str:
         return f"({', '.join(as_text(item, rule) for item in value)}{',' * (len(value) == 1)})"
     if isinstance(value, Mapping):
         return "\n".join(f"{as_text(key, rule)}: {as_text(item, rule)}" for key, item in value.items())
+    if isinstance(value, Estimate | Conjecture):
+        return repr(value)
     if callable(value):
         raise InputError(f"the value is {describe(value)}; call it with ()")
     return str(value)
@@ -81,6 +84,19 @@ def as_data(value: Any, rule: Rule) -> Any:
     value = plain(value)
     if isinstance(value, Number):
         return number_data(value, rule)
+    if isinstance(value, Estimate):
+        bounds = {
+            key: None if (x := getattr(value, key)) is None else repr(x) for key in ("lower", "upper", "standard_error")
+        }
+        counts = {key: as_data(getattr(value, key), rule) for key in ("trials", "seed", "unfinished", "histogram")}
+        return (
+            {"standing": "estimated", "exact": None, "decimal": str(value), "confidence": value.confidence}
+            | bounds
+            | counts
+        )
+    if isinstance(value, Conjecture):
+        said = {"exact": None, "decimal": value.digits(rule.count)} if value._range else {"statement": value.statement}
+        return {"standing": "conjectured", "evidence": value.evidence} | said | as_data(value.details, rule)
     if isinstance(value, tuple | list | range):
         return [as_data(item, rule) for item in value]
     if isinstance(value, Mapping):

@@ -6,6 +6,7 @@ from astragal.base.errors import located, shortened
 from astragal.cli import common
 from astragal.language.vocabulary import evaluate
 from astragal.numbers.number import Number
+from astragal.numbers.records import Conjecture, Estimate
 from astragal.numbers.rounding import Rule
 
 
@@ -26,10 +27,11 @@ def command(expression: str, digits: int, truncate: bool, as_json: bool, names: 
     """
     value, rule = evaluate(expression, names), Rule(digits, mode="truncate" if truncate else "nearest")
     with located(f"in '{shortened(expression)}'"):
-        if as_json:
-            common.say_json(
-                common.number_data(value, rule) if isinstance(value, Number) else {"value": common.as_data(value, rule)}
-            )
-        else:
+        if not as_json:
             is_integer = isinstance(value, Number) and value._rational is not None and value._rational.q == 1
             common.say(common.as_text(value, rule) + " (exact)" * is_integer)
+        elif isinstance(value, Number):
+            common.say_json(common.number_data(value, rule))
+        else:
+            data = common.as_data(value, rule)
+            common.say_json(data if isinstance(value, Estimate | Conjecture) else {"value": data})

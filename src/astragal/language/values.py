@@ -11,6 +11,7 @@ from astragal.base.errors import InputError, suggestion
 from astragal.base.limits import ITEMS
 from astragal.numbers.literals import as_rational
 from astragal.numbers.number import Number, describe
+from astragal.numbers.printed import given
 from astragal.series.series import Series
 
 OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
@@ -30,6 +31,8 @@ def plain(value: Any) -> Any:
     """Return a value as expressions hold it: an exact integer as an int, and any other number as a Number."""
     if isinstance(value, int | str | tuple | Series):
         return value
+    if isinstance(value, float) or (hasattr(value, "_mpf_") and not hasattr(value, "free_symbols")):
+        return given(value)  # it comes from a plugin or a simulation: nothing says that it is exact
     if not isinstance(value, Number):
         if (rational := as_rational(value)) is None:
             return value
@@ -46,6 +49,7 @@ def arithmetic(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> A
         return plain(operation(Number(left), right))
     if isinstance(left, list | tuple) or isinstance(right, list | tuple):
         return _on_sequences(operation, left, right)
+    left, right = plain(left), plain(right)
     for operand in (left, right):
         if not isinstance(operand, int | Number | Series):
             raise InputError(f"{describe(operand)} has no arithmetic" + "; call it with ()" * callable(operand))

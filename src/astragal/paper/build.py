@@ -1,6 +1,7 @@
 """From a spec to its files."""
 
 import re
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
@@ -8,10 +9,15 @@ from astragal.base.errors import InputError, located
 from astragal.base.progress import track
 from astragal.files.text import as_bytes, touching, write_files
 from astragal.language.evaluator import Names
+from astragal.paper import html
+from astragal.paper.figure import FIGURE_KEYS, Figure, compute_figure
 from astragal.paper.formats import csv_table, latex_table, markdown_table
 from astragal.paper.macros import macros_file
+from astragal.paper.plot import render
 from astragal.paper.spec import Entry, Spec, read_spec
 from astragal.paper.table import TABLE_KEYS, compute_table
+
+Files = dict[Path, str | bytes]
 
 
 def build(
@@ -19,33 +25,56 @@ def build(
 ) -> list[Path]:
     """Bring the files in `out` up to date with the spec, and return those that were missing or stale.
 
-    With `check`, write nothing. `names` adds to the vocabulary.
+    With `check`, write nothing. `names` adds to the vocabulary. No file is ever deleted.
     """
     parsed = read_spec(Path(spec), names)
-    files = {Path(out) / name: content for name, content in _outputs(parsed).items()}
-    if clash := {path.resolve() for path in files} & {parsed.path.resolve()}:
-        raise InputError(f"{clash.pop()}: the build would overwrite its own input")
+    files = _outputs(parsed, Path(out), draw=not check)
+    if clash := {path.resolve() for path in files} & {path.resolve() for path in _inputs(parsed)}:
+        raise InputError(f"{min(clash)}: the build would overwrite its own input; choose another name or folder")
     stale = {path: content for path, content in files.items() if not _holds(path, content)}
     if not check:
         write_files(stale)
     return list(stale)
 
 
-def _outputs(spec: Spec) -> dict[str, str | bytes]:
-    if not any(spec.sections[section] for section in ("table", "macro")):
-        raise InputError(f"{spec.path}: there is no [[table]] or [[macro]] to build")
-    files: dict[str, str | bytes] = {}
-    taken = {"macros"}
+def _inputs(spec: Spec) -> Iterator[Path]:
+    yield spec.path
+    for keys in spec.sections["table"] + spec.sections["figure"]:
+        if isinstance(keys.get("data"), str):
+            yield spec.path.parent / keys["data"]
+
+
+def _outputs(spec: Spec, out: Path, draw: bool) -> Files:
+    if not any(spec.sections[section] for section in ("table", "macro", "figure")):
+        raise InputError(f"{spec.path}: there is no [[table]], [[macro]] or [[figure]] to build")
+    files: Files = {}
+    taken, sections = {"macros"}, []
     for place, keys in track(list(spec.entries("table")), "tables"):
         with located(place):
             entry = Entry(keys, TABLE_KEYS)
-            name, grid = _file_name(entry, taken), compute_table(entry, spec.names)
-            files |= {
-                f"{name}.tex": latex_table(grid),
-                f"{name}.md": markdown_table(grid),
-                f"{name}.csv": csv_table(grid),
-            }
-    return files | {"macros.tex": macros_file(spec)}
+            stem, grid = out / _file_name(entry, taken), compute_table(entry, spec.names, spec.path.parent)
+            for suffix, writer in {".tex": latex_table, ".md": markdown_table, ".csv": csv_table}.items():
+                files[stem.with_suffix(suffix)] = writer(grid)
+            sections.append(html.html_table(grid))
+    for place, keys in track(list(spec.entries("figure")), "figures"):
+        with located(place):
+            entry = Entry(keys, FIGURE_KEYS)
+            stem, figure = out / _file_name(entry, taken), compute_figure(entry, spec.names, spec.path.parent)
+            files |= _figure_files(figure, stem, draw)
+            sections.append(html.html_figure(figure.caption, as_bytes(files[stem.with_suffix(".svg")])))
+    return files | {out / "macros.tex": macros_file(spec), out / "index.html": html.page(spec.path.stem, sections)}
+
+
+def _figure_files(figure: Figure, stem: Path, draw: bool) -> Files:
+    """A picture is drawn again only if its data or description has changed, or it is missing."""
+    files: Files = {stem.with_suffix(".csv"): figure.plot.csv(), stem.with_suffix(".tex"): figure.latex(stem.name)}
+    unchanged = all(_holds(path, content) for path, content in files.items())
+    images: Files = {}
+    for form in figure.formats:
+        with touching(path := stem.with_suffix(f".{form}")):
+            kept = unchanged and path.is_file() and path.read_bytes()
+        images[path] = kept or (render(figure.plot, form) if draw else b"not drawn")
+    return images | files  # pictures first: if the writing is cut short, the old description still asks for new ones
 
 
 def _file_name(entry: Entry, taken: set[str]) -> str:
@@ -60,6 +89,10 @@ def _file_name(entry: Entry, taken: set[str]) -> str:
 
 
 def _holds(path: Path, content: str | bytes) -> bool:
-    """Does the file have this content? Git on Windows may have changed its line ends."""
     with touching(path):
-        return path.is_file() and as_bytes(content) in (old := path.read_bytes(), old.replace(b"\r\n", b"\n"))
+        if not path.is_file():
+            return False
+        old, new = path.read_bytes(), as_bytes(content)
+    if isinstance(content, str):
+        old = old.replace(b"\r\n", b"\n")  # git on Windows changes line ends
+    return html.without_images(old) == html.without_images(new) if path.suffix == ".html" else old == new

@@ -15,6 +15,7 @@ from astragal.language.values import plain
 from astragal.numbers import decide
 from astragal.numbers.graph import STANDINGS
 from astragal.numbers.number import Number, describe
+from astragal.numbers.records import Conjecture, Estimate
 from astragal.numbers.rounding import MODES, Rounded, Rule
 from astragal.paper.markup import to_latex
 from astragal.paper.spec import Entry
@@ -48,6 +49,7 @@ class Style:
     group_digits: bool = False
     giant: str = "abbreviate"  # or "break": what to do with an exact integer or fraction of more than `width` digits
     width: int = 40
+    error_style: str = "parentheses"  # or "pm"
     missing: str = "—"
 
     @staticmethod
@@ -63,11 +65,16 @@ class Style:
             rounding=entry.choice("rounding", MODES, base.rounding),
             group_digits=entry.get("group_digits", bool, base.group_digits),
             giant=entry.choice("giant", ("abbreviate", "break", "full"), base.giant),
+            error_style=entry.choice("error_style", ("parentheses", "pm"), base.error_style),
             width=entry.count("width", 12, base.width),
         )
 
-    def cell(self, value: Any) -> Cell:
+    def cell(self, value: Any, error: Any = None) -> Cell:
         value = plain(value)
+        if isinstance(value, Estimate | Conjecture):
+            return self._record(value)
+        if error is not None and value is not None:
+            return self._with_error(Number(value), Number(plain(error)))
         if value is None:
             return replace(words(self.missing), raw="", kind="missing")
         if isinstance(value, bool | str):
@@ -76,6 +83,11 @@ class Style:
             return self._number(Number(value))
         if isinstance(value, Series):
             return Cell(repr(value), value.latex(), repr(value), "mathematics")
+        if hasattr(value, "free_symbols"):
+            import sympy
+
+            latex = sympy.latex(value, inv_trig_style="full")
+            return Cell(f"${latex}$", latex, str(value), "formula")
         if isinstance(value, tuple | list | range):
             return self._listed([self.cell(item) for item in value])
         raise InputError(f"a cell cannot show {describe(value)}" + "; call it with ()" * callable(value))
@@ -90,20 +102,57 @@ class Style:
     def _number(self, x: Number) -> Cell:
         if x._infinite:
             return Cell("−" * (x < 0) + "∞", x.latex(), str(x), "mathematics")
-        asked = self.digits is not None or self.places is not None
-        if x._rational is not None and (self.name == "fraction" or (self.name == "auto" and not asked)):
+        if x._rational is not None and (self.name == "fraction" or (self.name == "auto" and not self._asked)):
             return self._exact(x._rational)
-        percent = 2 * (self.name == "percent")
-        if self.places is not None and self.name != "scientific":
-            rule = Rule(self.places + percent, True, self.rounding)
-        elif asked or x.standing != "given":
-            count = self.digits or (self.places + 1 if self.places is not None else 4 if percent else _DEFAULT_DIGITS)
-            rule = Rule(count, False, self.rounding)
-        else:
-            rule = Rule(100, False, self.rounding)  # as many digits as were given
+        rule = self._rule(100 if x.standing == "given" else None)  # by default, all the digits that were given
         rounded = decide.rounded(x, rule)
         cut = self.rounding == "truncate" and x.standing in ("exact", "enclosed") and rounded.value != x._rational
-        return replace(self.decimal(rounded.shifted(percent), rule.places, cut), standing=x.standing)
+        return replace(self.decimal(rounded.shifted(self._shift), rule.places, cut), standing=x.standing)
+
+    @property
+    def _asked(self) -> bool:
+        return self.digits is not None or self.places is not None
+
+    @property
+    def _shift(self) -> int:
+        return 2 * (self.name == "percent")
+
+    def _rule(self, digits: int | None = None) -> Rule:
+        if self.places is None:
+            return Rule(self.digits or digits or (4 if self._shift else _DEFAULT_DIGITS), False, self.rounding)
+        if self.name == "scientific":
+            return Rule(self.places + 1, False, self.rounding)
+        return Rule(self.places + self._shift, True, self.rounding)
+
+    def _record(self, x: Estimate | Conjecture) -> Cell:
+        if isinstance(x, Conjecture) and x._range is None:
+            return replace(words(x.statement), standing=x.standing)
+        if isinstance(x, Estimate) and x.standard_error and not self._asked:
+            return replace(self._with_error(Number(x.value), Number(x.standard_error)), standing=x.standing)
+        rounded = x._rounded(self._rule() if self._asked else None)
+        return replace(self.decimal(rounded.shifted(self._shift), self.places is not None), standing=x.standing)
+
+    def _with_error(self, x: Number, error: Number) -> Cell:
+        """Round the value and its error at one place: the error's last given digit, or else its second."""
+        size = error._rounded(100 if error.standing == "given" else 2)
+        while error.standing == "exact" and size.exponent < 0 and size.value == error and size.mantissa % 10 == 0:
+            size = Rounded(size.mantissa // 10, size.exponent + 1)
+        if size.mantissa < 0:
+            raise InputError("an error cannot be negative")
+        middle = decide.rounded(x, self._rule() if self._asked else Rule(max(-size.exponent, 0), True, self.rounding))
+        # The error goes up to the value's last place, so that it is never understated.
+        units = Rounded((size.value / fmpq(10) ** middle.exponent).ceil(), middle.exponent + self._shift)
+        shown = replace(self, name="decimal").decimal(middle.shifted(self._shift), positional=True)
+        text, latex = (f"({units.figures if units.exponent <= 0 else units.positional()})",) * 2
+        if self.error_style == "pm":
+            text, latex = f" ± {units.positional()}", rf" \pm {units.positional()}"
+        sign = "%" * bool(self._shift)
+        return Cell(
+            shown.text + text + sign,
+            shown.latex + latex + sign.replace("%", r"\%"),
+            shown.raw + text + sign,
+            standing=x.standing,
+        )
 
     def decimal(self, x: Rounded, positional: bool = False, cut: bool = False) -> Cell:
         scientific = bool(x.mantissa) and (self.name == "scientific" or (x.needs_exponent() and not positional))

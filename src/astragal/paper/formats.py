@@ -32,6 +32,10 @@ def _full_size(mathematics: str) -> str:
     return r"\displaystyle " * (r"\frac" in mathematics) + mathematics
 
 
+def latex_caption(caption: str, label: str) -> str:
+    return rf"\caption{{{to_latex(caption)}}}" + rf"\label{{{label}}}" * bool(label) if caption else ""
+
+
 def latex_table(grid: Grid) -> str:
     count = len(grid.columns)
     preamble = "{" + "".join(grid.alignment(i)[0] for i in range(count)) + "}"
@@ -43,9 +47,7 @@ def latex_table(grid: Grid) -> str:
     notes = [rf"$^{{\mathrm{{{mark}}}}}$\,{meaning}" for mark, meaning in marks_used(grid)]
     notes += [to_latex(grid.note)] * bool(grid.note)
     note = rf"\parbox[t]{{0.8\linewidth}}{{\centering\footnotesize {' '.join(notes)}}}" if notes else ""
-    caption = (
-        rf"\caption{{{to_latex(grid.caption)}}}" + rf"\label{{{grid.label}}}" * bool(grid.label) if grid.caption else ""
-    )
+    caption = latex_caption(grid.caption, grid.label)
     size = "" if grid.size == "normalsize" else f"\\{grid.size}"
     foot = [r"\bottomrule"] + [rf"\multicolumn{{{count}}}{{c}}{{\makebox[0pt]{{{note}}}}} \\"] * bool(note)
     if grid.layout == "long":
@@ -132,7 +134,10 @@ def markdown_table(grid: Grid) -> str:
 
 
 def csv_table(grid: Grid) -> str:
-    rows = [[to_csv(cell.raw) if cell.kind in ("words", "list") else cell.raw for cell in row] for row in grid.rows]
+    rows = [
+        [to_csv(cell.raw) if cell.kind in ("words", "list", "formula") else cell.raw for cell in row]
+        for row in grid.rows
+    ]
     return csv_text([list(map(to_csv, _full_headers(grid, "raw"))), *rows])
 
 

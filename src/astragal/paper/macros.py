@@ -4,11 +4,13 @@ import re
 
 from astragal.base.errors import InputError, located
 from astragal.base.progress import track
-from astragal.paper.cells import STYLE_KEYS, Style
+from astragal.language.syntax import Source
+from astragal.language.typeset import typeset
+from astragal.paper.cells import STYLE_KEYS, Cell, Style
 from astragal.paper.formats import GENERATED
 from astragal.paper.spec import Entry, Spec
 
-_KEYS = ("name", "value", *STYLE_KEYS)
+_KEYS = ("name", "value", "formula", *STYLE_KEYS)
 
 # Names that a number is likely to be given, and that LaTeX has already: \newcommand would stop the user's run.
 _TAKEN = frozenset(
@@ -32,7 +34,24 @@ def macros_file(spec: Spec) -> str:
                 raise InputError("two macros have this name")
             if name in _TAKEN or name.startswith("end"):
                 raise InputError(f"LaTeX reserves the name \\{name}")
-            cell = Style.read(entry, giant="full").cell(entry.formula("value")(spec.names))
+            cell = (
+                _formula(entry, spec)
+                if "formula" in entry
+                else Style.read(entry, giant="full").cell(entry.formula("value")(spec.names))
+            )
             body = cell.latex if cell.kind in ("words", "missing", "list") else rf"\ensuremath{{{cell.latex}}}"
-            lines[name] = rf"\newcommand{{\{name}}}{{{body}}}" + f"% {cell.standing}" * (cell.kind != "words")
+            lines[name] = rf"\newcommand{{\{name}}}{{{body}}}" + f"% {cell.standing}" * (
+                cell.kind not in ("words", "formula")
+            )
     return "\n".join([f"% {GENERATED}", *lines.values()]) + "\n"
+
+
+def _formula(entry: Entry, spec: Spec) -> Cell:
+    if "value" in entry:
+        raise InputError("give 'value' or 'formula', not both")
+    sources = {
+        name: (parameters, f.expression.source)
+        for name, (parameters, f) in spec.definitions.formulas.items()
+        if f.expression
+    }
+    return Cell("", typeset(Source(entry.get("formula", str)), sources), "", "formula")

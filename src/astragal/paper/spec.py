@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import keyword
 import re
 import tomllib
@@ -16,7 +17,7 @@ from astragal.files.text import read_text
 from astragal.language.evaluator import Expression, Lambda, Names, extended
 from astragal.language.values import items_of
 from astragal.language.vocabulary import VOCABULARY
-from astragal.numbers.number import describe
+from astragal.numbers.number import Number, describe
 
 FORMAT = 1
 _SECTIONS = ("table", "macro", "figure", "claim")
@@ -105,6 +106,10 @@ class Formula:
     def __call__(self, names: Names) -> Any:
         if self.expression is not None:
             return self.expression.evaluate(names)
+        if inspect.isfunction(self.source):  # from Python: it gets the variables that it names
+            return self.source(*(names[name] for name in inspect.signature(self.source).parameters))
+        if isinstance(self.source, float):
+            return Number(self.source)
         return self.source if self.parts is None else [part(names) for part in self.parts]
 
 

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from astragal.base.errors import InputError, Undecided, located, shortened
 from astragal.base.limits import TABLE_CELLS
 from astragal.base.progress import track
 from astragal.language.evaluator import Names, extended
-from astragal.numbers.number import Number, describe
+from astragal.numbers.number import Number
+from astragal.numbers.records import Conjecture, Estimate
 from astragal.paper.cells import STYLE_KEYS, Cell, Style, words
 from astragal.paper.markup import to_latex
+from astragal.paper.rows import ROW_KEYS, describe_scope, row_scopes
 from astragal.paper.spec import Entry, Formula
 
 TABLE_KEYS = (
@@ -19,8 +22,7 @@ TABLE_KEYS = (
     "caption",
     "label",
     "note",
-    "rows",
-    "where",
+    *ROW_KEYS,
     "columns",
     "group",
     "missing",
@@ -28,7 +30,7 @@ TABLE_KEYS = (
     "long",
     "size",
 )
-_COLUMN_KEYS = ("header", "value", "group", "for", "align", "best", *STYLE_KEYS)
+_COLUMN_KEYS = ("header", "value", "group", "for", "error", "error_style", "align", "best", *STYLE_KEYS)
 _SIZES = ("normalsize", "small", "footnotesize", "scriptsize")
 _LONG_ROWS = 45  # more rows than this do not fit a page
 
@@ -41,6 +43,7 @@ class Column:
     best: str  # "max" or "min" if the column competes for bold, or ""
     style: Style
     formula: Formula
+    error: Formula | None
     scope: dict[str, Any]
     place: str
 
@@ -75,11 +78,8 @@ class Grid:
         return runs if any(group for group, _, _ in runs) else []
 
 
-def compute_table(entry: Entry, names: Names) -> Grid:
-    columns = _columns(entry, names)
-    scopes = entry.scopes("rows", names)
-    if not scopes:
-        raise InputError("the table has no rows")
+def compute_table(entry: Entry, names: Names, folder: Path) -> Grid:
+    columns, scopes = _columns(entry, names), row_scopes(entry, names, folder)
     TABLE_CELLS.require(len(scopes) * len(columns))
     group = entry.formula("group") if "group" in entry else None
     rows, groups = [], []
@@ -92,7 +92,7 @@ def compute_table(entry: Entry, names: Names) -> Grid:
     layout = "long" if entry.get("long", bool, len(rows) > _LONG_ROWS and "float" not in entry) else "float"
     return Grid(
         caption,
-        _label(entry, "tab"),
+        label_of(entry, "tab"),
         note,
         entry.choice("size", _SIZES, "normalsize"),
         layout if entry.get("float", bool, True) or layout == "long" else "tabular",
@@ -102,18 +102,11 @@ def compute_table(entry: Entry, names: Names) -> Grid:
     )
 
 
-def _label(entry: Entry, prefix: str) -> str:
+def label_of(entry: Entry, prefix: str) -> str:
     label = entry.get("label", str, f"{prefix}:{entry.get('name', str)}" if "name" in entry else "")
     if not all(c.isascii() and (c.isalnum() or c in ":._-") for c in label):
         raise InputError("a label has only letters, digits and : . _ -")
     return label
-
-
-def describe_scope(scope: Names) -> str:
-    def shown(value: Any) -> str:
-        return f"({', '.join(map(shown, value))})" if isinstance(value, tuple | list) else describe(value)
-
-    return shortened(", ".join(f"{name} = {shown(value)}" for name, value in scope.items()))
 
 
 def _columns(table: Entry, names: Names) -> list[Column]:
@@ -131,6 +124,7 @@ def _columns(table: Entry, names: Names) -> list[Column]:
                 entry.choice("best", ("max", "min"), ""),
                 Style.read(entry, missing=table.get("missing", str, Style.missing)),
                 formula,
+                entry.formula("error") if "error" in entry else None,
                 {},
                 place,
             )
@@ -155,10 +149,13 @@ def _row(columns: list[Column], names: Names) -> list[Cell]:
     for column in columns:
         with located(column.place):
             values.append(column.formula(extended(names, column.scope)))
-            cells.append(column.style.cell(values[-1]))
+            error = column.error and column.error(extended(names, column.scope))
+            cells.append(column.style.cell(values[-1], error))
     for best, side in (("max", 1), ("min", -1)):
         rivals = {
-            i: side * Number(values[i]) for i, c in enumerate(columns) if c.best == best and values[i] is not None
+            i: side * Number(float(values[i]) if isinstance(values[i], Estimate | Conjecture) else values[i])
+            for i, c in enumerate(columns)
+            if c.best == best and values[i] is not None
         }
         for i, value in rivals.items():
             if not any(_beats(other, value) for other in rivals.values()):

@@ -1,0 +1,127 @@
+"""An expression as LaTeX, exactly as it was written: nothing is simplified, so what is printed is what is checked."""
+
+import ast
+import re
+from collections.abc import Mapping
+
+from astragal.base.errors import InputError
+from astragal.language.syntax import Source
+
+# How tightly a piece of LaTeX holds together. A looser one gets brackets inside a tighter one.
+_RELATION, _SUM, _PRODUCT, _FRACTION, _ATOM = range(5)
+Piece = tuple[str, int]
+
+_GREEK = "alpha beta gamma delta epsilon zeta eta theta kappa mu nu xi pi rho sigma tau phi chi psi omega".split()
+_NAMES = {name: rf"\{name}" for name in [*_GREEK, *"sin cos tan cot sinh cosh tanh log exp min max gcd".split()]}
+_NAMES |= {
+    "inf": r"\infty",
+    "euler_gamma": r"\gamma",
+    "catalan": "G",
+    "asin": r"\arcsin",
+    "acos": r"\arccos",
+    "atan": r"\arctan",
+}
+_RELATIONS = {ast.Eq: "=", ast.NotEq: r"\ne", ast.Lt: "<", ast.LtE: r"\le", ast.Gt: ">", ast.GtE: r"\ge"}
+_TEMPLATES = {
+    ("sqrt", 1): r"\sqrt{{{0}}}",
+    ("abs", 1): r"\left|{0}\right|",
+    ("floor", 1): r"\left\lfloor {0}\right\rfloor",
+    ("ceil", 1): r"\left\lceil {0}\right\rceil",
+    ("binomial", 2): r"{{{0} \choose {1}}}",
+    ("gamma", 1): r"\Gamma({0})",
+    ("harmonic", 1): "H_{{{0}}}",
+    ("bernoulli", 1): "B_{{{0}}}",
+    ("polylog", 2): r"\mathrm{{Li}}_{{{0}}}({1})",
+    ("euler", 1): r"(q^{{{0}}};q^{{{0}}})_\infty",
+    ("pochhammer", 2): r"({0};{1})_\infty",
+    ("pochhammer", 3): "({0};{1})_{{{2}}}",
+}
+Definitions = Mapping[str, tuple[list[str] | None, Source]]
+
+
+def typeset(source: Source, definitions: Definitions) -> str:
+    """If the whole expression is a defined name, or a call of one, typeset its definition."""
+    printer, root = _Printer(source, {}), source.tree
+    name = root.func if isinstance(root, ast.Call) else root
+    if isinstance(name, ast.Name) and name.id in definitions:
+        parameters, body = definitions[name.id]
+        arguments = [printer.piece(a) for a in root.args] if isinstance(root, ast.Call) else []
+        return _Printer(body, dict(zip(parameters or [], arguments))).latex(body.tree)
+    return printer.latex(root)
+
+
+class _Printer:
+    def __init__(self, source: Source, bound: dict[str, Piece]) -> None:
+        self.source, self.bound = source, bound
+
+    def latex(self, node: ast.expr, least: int = _RELATION) -> str:
+        text, tightness = self.piece(node)
+        if tightness >= least:
+            return text
+        return rf"\left({text}\right)" if re.search(r"\\(frac|sum|prod|int|choose)", text) else f"({text})"
+
+    def piece(self, node: ast.expr) -> Piece:
+        match node:
+            case ast.Name(id=name) if name in self.source.literals:
+                digits, _, power = self.source.segment(node).replace("_", "").lower().partition("e")
+                return (rf"{digits} \times 10^{{{int(power)}}}", _PRODUCT) if power else (digits, _ATOM)
+            case ast.Name(id=name):
+                return self.bound.get(name) or (_name(name), _ATOM)
+            case ast.UnaryOp(op=ast.USub()):
+                return "-" + self.latex(node.operand, _PRODUCT), _SUM
+            case ast.BinOp(op=ast.Add() | ast.Sub()):
+                sign = "+" if isinstance(node.op, ast.Add) else "-"
+                return f"{self.latex(node.left, _SUM)} {sign} {self.latex(node.right, _PRODUCT)}", _SUM
+            case ast.BinOp(op=ast.Mult()):
+                negated = isinstance(node.left, ast.UnaryOp)
+                left, right = self.latex(node.left, _SUM if negated else _PRODUCT), self.latex(node.right, _PRODUCT)
+                # Side by side, 2·3 would read as 23, 2·½ as a mixed number, and f·(x) as a call.
+                dot = re.match(r"[0-9.]|\\frac", right) is not None
+                return left + (r" \cdot " if dot else r"\," if left[-1].isalpha() else " ") + right, _SUM if left[
+                    0
+                ] == "-" else _PRODUCT
+            case ast.BinOp(op=ast.Div()):
+                return rf"\frac{{{self.latex(node.left)}}}{{{self.latex(node.right)}}}", _FRACTION
+            case ast.BinOp(op=ast.Pow()):
+                exponent = self.latex(up := node.right)
+                if isinstance(up, ast.BinOp) and isinstance(up.op, ast.Div):
+                    exponent = f"{self.latex(up.left, _PRODUCT)}/{self.latex(up.right, _ATOM)}"
+                return f"{self.latex(node.left, _ATOM)}^{{{exponent}}}", _FRACTION
+            case ast.Compare() if all(type(op) in _RELATIONS for op in node.ops):
+                rest = (f" {_RELATIONS[type(op)]} {self.latex(x, _SUM)}" for op, x in zip(node.ops, node.comparators))
+                return self.latex(node.left, _SUM) + "".join(rest), _RELATION
+            case ast.Call(func=ast.Name(id=name), keywords=[]):
+                return self._call(name, node.args)
+        raise InputError(f"'{self.source.quote(node)}' cannot be typeset as a formula")
+
+    def _call(self, name: str, arguments: list[ast.expr]) -> Piece:
+        match name, arguments:
+            case "factorial", [x]:
+                return self.latex(x, _ATOM) + "!", _FRACTION
+            case (("infinite_sum" | "infinite_product"), [ast.Lambda(args=ast.arguments(args=[k])) as f, *start]):
+                sign = r"\sum" if name == "infinite_sum" else r"\prod"
+                first = self.latex(start[0]) if start else "0"
+                return rf"{sign}_{{{_name(k.arg)}={first}}}^\infty {self._under(k.arg).latex(f.body, _PRODUCT)}", _SUM
+            case "integral", [ast.Lambda(args=ast.arguments(args=[x])) as f, a, b]:
+                body = self._under(x.arg).latex(f.body, _PRODUCT)
+                return rf"\int_{{{self.latex(a)}}}^{{{self.latex(b)}}} {body}\,d{{{_name(x.arg)}}}", _SUM
+            case "qsum", [
+                ast.Lambda(args=ast.arguments(args=[n])) as power,
+                ast.Lambda(args=ast.arguments(args=[m])) as f,
+            ]:
+                term = _Printer(self.source, self.bound | {m.arg: (_name(n.arg), _ATOM)}).latex(f.body, _PRODUCT)
+                return rf"\sum_{{{_name(n.arg)}=0}}^\infty q^{{{self._under(n.arg).latex(power.body)}}} {term}", _SUM
+        texts = [self.latex(argument) for argument in arguments]
+        if template := _TEMPLATES.get((name, len(texts))):
+            return template.format(*texts).replace("q^{1}", "q"), _ATOM
+        inside = ", ".join(texts)
+        return _name(name) + (rf"\!\left({inside}\right)" if r"\frac" in inside else f"({inside})"), _ATOM
+
+    def _under(self, variable: str) -> "_Printer":
+        return _Printer(self.source, {name: piece for name, piece in self.bound.items() if name != variable})
+
+
+def _name(name: str) -> str:
+    if not name.isascii():
+        raise InputError(f"spell '{name}' in Latin letters, such as rho, to typeset it")
+    return _NAMES.get(name) or (name if len(name) == 1 else r"\mathrm{" + name.replace("_", r"\_") + "}")

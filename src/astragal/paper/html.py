@@ -1,0 +1,91 @@
+"""One self-contained page with every table and figure. It has no scripts, and loads nothing."""
+
+import re
+from base64 import b64encode
+from html import escape, unescape
+from xml.etree.ElementTree import Element
+
+from astragal.paper.cells import Cell
+from astragal.paper.formats import MARKS, marks_used
+from astragal.paper.markup import pieces
+from astragal.paper.table import Grid
+
+_STYLE = """
+body { font: 17px/1.4 "STIX Two Text", Georgia, serif; max-width: 60em; margin: 2em auto; padding: 0 1em }
+h1, figcaption, .note { text-align: center }
+figure { margin: 3em 0; overflow-x: auto }
+img { display: block; margin: auto; width: 36em; max-width: 100% }
+table { margin: .5em auto; border-collapse: collapse; border-block: 2px solid; font-variant-numeric: tabular-nums }
+th, td { padding: .15em .7em; overflow-wrap: anywhere }
+th { font-weight: normal; overflow-wrap: normal }
+tbody, th.group { border-top: 1px solid } th.group { border-top: 0; border-bottom: 1px solid }
+.left { text-align: left } .center { text-align: center } .right { text-align: right; white-space: nowrap }
+.pad { visibility: hidden } sup { display: inline-block; width: 0; line-height: 0 } .note { font-size: .85em; margin:
+.2em }
+"""
+_SAFE_ATTRIBUTES = {"mathvariant", "stretchy", "form", "accent", "width", "linethickness", "displaystyle"}
+
+
+def page(title: str, sections: list[str]) -> str:
+    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
+    return "\n".join(["<!doctype html>", f'<html lang="en">{head}<style>{_STYLE}</style>', *sections, "</html>\n"])
+
+
+def without_images(html: bytes) -> bytes:
+    """Images differ between versions of matplotlib, so they are left out when pages are compared."""
+    return re.sub(rb"base64,[A-Za-z0-9+/=]*", b"", html)
+
+
+def to_html(text: str) -> str:
+    return "".join(_mathml(run) if is_math else escape(run) for run, is_math in pieces(text))
+
+
+def _mathml(latex: str) -> str:
+    from latex2mathml.converter import convert_to_element
+
+    try:
+        return _serialised(convert_to_element(latex))
+    except Exception:  # the author's LaTeX may be beyond the converter, which has no common base for its errors
+        return f"<code>{escape(latex)}</code>"
+
+
+def _serialised(element: Element) -> str:
+    attributes = "".join(f' {key}="{escape(value)}"' for key, value in element.items() if key in _SAFE_ATTRIBUTES)
+    inside = escape(unescape(element.text or "")) + "".join(map(_serialised, element))
+    return f"<{element.tag}{attributes}>{inside}</{element.tag}>"
+
+
+def html_figure(caption: str, svg: bytes) -> str:
+    image = f'<img alt="{escape(caption)}" src="data:image/svg+xml;base64,{b64encode(svg).decode()}">'
+    return f"<figure>{image}<figcaption>{to_html(caption)}</figcaption></figure>"
+
+
+def html_table(grid: Grid) -> str:
+    count = len(grid.columns)
+    lines = [f"<figure><figcaption>{to_html(grid.caption)}</figcaption><table><thead>"]
+    if groups := grid.groups():
+        cells = (f'<th class="group" colspan="{n}">{to_html(g.text)}</th>' if g else "<th></th>" for g, _, n in groups)
+        lines.append(f"<tr>{''.join(cells)}</tr>")
+    headers = (f'<th class="{grid.alignment(i)}">{to_html(c.header.text)}</th>' for i, c in enumerate(grid.columns))
+    lines.append(f"<tr>{''.join(headers)}</tr></thead><tbody>")
+    for index, row in enumerate(zip(*(_column(grid, i) for i in range(count)))):
+        lines.append("</tbody><tbody>" * (index in grid.rules) + f"<tr>{''.join(row)}</tr>")
+    notes = [f"({mark}) {meaning}" for mark, meaning in marks_used(grid)] + [to_html(grid.note)] * bool(grid.note)
+    return "\n".join([*lines, "</tbody></table>", *(f'<p class="note">{note}</p>' for note in notes), "</figure>"])
+
+
+def _column(grid: Grid, index: int) -> list[str]:
+    def tail(cell: Cell) -> str:
+        return re.sub(r"^-?[0-9\u202f]*", "", cell.text) if cell.kind == "decimal" else ""
+
+    cells, alignment = [row[index] for row in grid.rows], grid.alignment(index)
+    widest = max(map(tail, cells), key=len) if alignment == "right" else ""
+    texts = []
+    for cell in cells:
+        text = to_html(re.sub("^-", "−", cell.text) if cell.kind in ("decimal", "mathematics") else cell.text)
+        text = f"<b>{text}</b>" if cell.bold else text
+        text += f"<sup>{MARKS[cell.standing][0]}</sup>" if cell.standing in MARKS else ""
+        if cell.kind == "decimal" and (padding := widest[len(tail(cell)) :]):
+            text += f'<span class="pad" aria-hidden="true">{escape(padding)}</span>'
+        texts.append(f'<td class="{alignment}">{text}</td>')
+    return texts

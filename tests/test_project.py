@@ -31,7 +31,7 @@ def test_a_folder_imports_only_those_above_it(layer):
             if parts[0] == "astragal" and parts[1:]:
                 assert parts[1] in allowed, f"{path} imports {'.'.join(parts)}"
                 if parts[1] == "games" and path.parent.parent.name == "games":
-                    assert parts[2] == path.parent.name, f"{path} knows another game"
+                    assert parts[2] in (path.parent.name, "sampling"), f"{path} knows another game"
 
 
 def test_every_folder_is_a_layer():

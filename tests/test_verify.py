@@ -59,7 +59,7 @@ def test_every_proof_verifies(dice):
         ((5,), {"limit": "1/2"}, "limit does not follow"),
         ((2, 4), {"limit": "0/0"}, "divides by zero"),
         ((2, 4), {"limit": "1/2", "recurrence": ["0", "0"]}, "divides by zero"),
-        ((2, 4), {"dice": [2, 3, 4]}, "not best play|other dice|does not follow"),
+        ((2, 4), {"dice": [2, 3, 4]}, "not in the cone"),
         ((2, 4), {"dice": [4, 2]}, "increasing"),
         ((2, 4), {"word": []}, "non-empty"),
         ((2, 4), {"word": [2, 2, 2, 3]}, "these dice"),

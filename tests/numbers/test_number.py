@@ -213,3 +213,14 @@ def test_threads_and_settings():
         printed = list(pool.map(lambda n: exp(sqrt(2)).digits(n), range(1, 300)))
     assert printed == [exp(sqrt(2)).digits(n) for n in range(1, 300)]
     assert (flint.ctx.prec, flint.ctx.cap) == before
+
+
+@given(st.integers(-20, 20), st.integers(-20, 20))
+def test_rounding_to_any_place(power, places):
+    assert round(pi * Number(10) ** power, places).exact == round(
+        Fraction(pi.digits(60)) * Fraction(10) ** power, places
+    )
+
+
+def test_layout_without_a_precision():
+    assert f"{1000 * pi:+,}|{-pi:025}|{Number(1234):,}" == "+3,141.5926535897932385|-0003.1415926535897932385|1,234"

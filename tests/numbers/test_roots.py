@@ -51,7 +51,14 @@ def test_a_branch_that_the_interval_decides():
 
 
 @pytest.mark.parametrize(
-    "f", [math.sin, lambda x: roots(lambda y: x - y, 0, 1)[0], lambda x: roots(lambda y: x, 0, 1), 3]
+    "f",
+    [
+        math.sin,
+        lambda x: 1 if x in {0, 1} else 0,
+        lambda x: roots(lambda y: x - y, 0, 1)[0],
+        lambda x: roots(lambda y: x, 0, 1),
+        3,
+    ],
 )
 def test_misuse(f):
     with pytest.raises(InputError):
@@ -93,6 +100,7 @@ def test_ends_kinks_and_ties():
 
 
 def test_derivatives_nest():
+    assert maximum(lambda x: derivative(lambda y: y**2, log(x)), "1/4", "1/2").digits() == log("1/4").digits()
     assert derivative(lambda x: derivative(lambda y: y**5, x), 2) > 159.999
     assert roots(lambda x: derivative(lambda y: y * exp(-y), x), 0, 3)[0].digits(5) == "1.0000"
     with pytest.raises(Undecided):

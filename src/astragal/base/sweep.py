@@ -25,16 +25,12 @@ def sweep(function: Callable[[T], R], items: Iterable[T], executor: Executor | N
         return
     source = iter(items)
     pending: deque[Future[list[R]]] = deque()
-    try:
-        while True:
-            while len(pending) < _BATCHES_IN_FLIGHT and (batch := list(islice(source, _BATCH))):
-                pending.append(executor.submit(_each, function, batch))
-            if not pending:
-                return
-            yield from pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
+    while True:
+        while len(pending) < _BATCHES_IN_FLIGHT and (batch := list(islice(source, _BATCH))):
+            pending.append(executor.submit(_each, function, batch))
+        if not pending:
+            return
+        yield from pending.popleft().result()
 
 
 def _each(function: Callable[[T], R], batch: list[T]) -> list[R]:

@@ -11,7 +11,20 @@ from astragal.base.errors import AstragalError, suggestion
 from astragal.cli.common import exit_code
 from astragal.cli.progress import showing_progress
 
-_COMMANDS = ("eval", "build", "series", "countdown", "branching", "daleks", "battle", "prove", "verify", "atlas", "doc")
+_COMMANDS = (
+    "eval",
+    "build",
+    "identify",
+    "series",
+    "countdown",
+    "branching",
+    "daleks",
+    "battle",
+    "prove",
+    "verify",
+    "atlas",
+    "doc",
+)
 
 
 class _Commands(click.Group):

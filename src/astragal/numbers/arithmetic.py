@@ -73,6 +73,8 @@ def _is_safe_base(x: Ball) -> bool:
 
 
 def _real_power(x: Ball, exponent: Ball) -> Ball:
+    if isinstance(exponent, arb) and exponent.is_integer() and abs(exponent) < 2**64 and not _is_safe_base(x):
+        return rational_power(x, exponent.fmpq())
     if _is_safe_base(x):
         return (x.log() * exponent).exp()
     if isinstance(x, acb) or isinstance(exponent, acb):

@@ -25,7 +25,7 @@ def require_constant(x: Node) -> None:
     if x._variable is not None:
         raise InputError(
             "the function's variable stands for a whole interval, so it has no single value; "
-            "use Astragal's functions on it, not those of math or numpy"
+            "use Astragal's functions on it, not math, numpy, a set or a cache"
         )
 
 
@@ -64,7 +64,7 @@ def _leading_ball(x: Node) -> arb:
 def _fewer_digits(x: Node, ball: arb, rule: Rule) -> Rounded | None:
     if x._operation == GIVEN and (typed := x._arguments[2]) is not None:
         has = -typed.exponent if rule.places else len(typed.figures)
-        if rule.count >= has and rule.mode != "truncate":
+        if rule.count >= has and (has >= 0 or not rule.places) and rule.mode != "truncate":
             return typed
     radius_place = ceil(-magnitude(ball.rad()) / log2(10))
     most = radius_place if rule.places else radius_place + ceil(magnitude(ball) / log2(10)) + 1

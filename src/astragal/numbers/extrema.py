@@ -19,7 +19,7 @@ _HALVINGS = 64  # a box still open after these is left to `_rough_maximum`
 
 
 def maximum(f: Callable[[Number], Real], lower: Real, upper: Real) -> Number:
-    """The greatest value of f on the closed interval: global, and proved so.
+    """The greatest value of f on the closed interval: global, and proved so. If f jumps, it is the supremum.
 
     >>> maximum(lambda x: x * (1 - x**2), 0, 1)
     0.38490017945975050967 (enclosed)
@@ -37,7 +37,7 @@ def maximum(f: Callable[[Number], Real], lower: Real, upper: Real) -> Number:
 
 
 def minimum(f: Callable[[Number], Real], lower: Real, upper: Real) -> Number:
-    """The least value of f on the closed interval: global, and proved so.
+    """The least value of f on the closed interval: global, and proved so. If f jumps, it is the infimum.
 
     >>> minimum(lambda x: x + 1 / x, "1/2", 3)
     2 (exact)

@@ -145,7 +145,11 @@ class Number(Node):
         if self._infinite:
             return format(float(self), spec)
         if not count and not kind:
-            return format(str(self), layout if re.search("[<>^]", layout) else ">" + layout) if layout else str(self)
+            if self._rational is None:
+                return format(self._rounded(DEFAULT_DIGITS).decimal(), layout + "g") if layout else str(self)
+            if self._rational.q == 1 and layout:
+                return format(int(self), layout)
+            return format(str(self), layout if re.search("[<>^]", layout) else ">" + layout)
         n = int(count or 6)
         rule = {"f": Rule(n, places=True), "%": Rule(n + 2, places=True), "e": Rule(n + 1)}.get(kind.lower())
         # Decimal only lays out the digits: given no precision, it neither rounds nor pads them.
@@ -193,6 +197,7 @@ class Number(Node):
         return self != 0
 
     def __hash__(self) -> int:
+        decide.require_constant(self)  # or a lookup in a set would take a branch without a comparison
         if self._infinite:
             return hash(float(self))
         return id(self) >> 4 if self._rational is None else hash(self.exact)

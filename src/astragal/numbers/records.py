@@ -135,7 +135,7 @@ class Conjecture:
     def _number(self) -> Number:
         if self._range is None:
             raise InputError(f"this conjecture is not a number: {self.statement}")
-        return node(_STABLE, *self._range)
+        return node(STABLE, *self._range)
 
     def _rounded(self, rule: Rule | None = None) -> Rounded:
         number = self._number()
@@ -176,4 +176,4 @@ def _stable(lower: fmpq, upper: fmpq) -> arb:
     return hull(lower, upper)
 
 
-_STABLE = Operation(_stable, standing="numerical")
+STABLE = Operation(_stable, standing="numerical")

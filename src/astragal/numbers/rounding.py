@@ -93,7 +93,7 @@ class Rule:
         if x.is_zero():
             return self.of_rational(fmpq(0))
         size = magnitude(x)
-        if self.places and size < -4 * self.count - 4:
+        if self.places and size < min(-4 * self.count, -3 * self.count) - 4:
             return self.of_rational(fmpq(0))
         if not self.places and x.contains(0):
             return None

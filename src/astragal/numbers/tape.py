@@ -13,7 +13,7 @@ VARIABLE = Operation(hull)
 
 def steps_of(body: Node) -> list[Node]:
     """Return the nodes that depend on the variable, each after its arguments."""
-    return list(walk(body, lambda node: node._variable is None))
+    return list(walk(body, lambda node: node._variable is None or node._variable is not body._variable))
 
 
 def run(body: Node, steps: list[Node], argument: Ball) -> Ball:

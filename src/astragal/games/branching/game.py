@@ -62,7 +62,14 @@ class Branching:
         level = quantile_level(p)
         if self.start and len(self._chances) > 1 and level >= self.extinction():
             return inf
-        return length.least(lambda n: self.p_longer(n) <= 1 - level)
+        n = (
+            0
+            if self.start == 0
+            else length.first_not_above(self.start, self._ending_chances, 1 - level / self.extinction())
+        )
+        while self.p_longer(n) > 1 - level:
+            n += 1
+        return n
 
     def tail_constant(self) -> Number:
         """C such that P(T > n) ~ C·mⁿ, for a mean face 0 < m < 1."""

@@ -1,13 +1,14 @@
 """Searches along the law of the length: its mode and its quantiles."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from flint import arb
 
 from astragal.base.errors import Undecided
 from astragal.base.scope import working
-from astragal.games.branching.iteration import lasting, length_between
+from astragal.games.branching.iteration import any_of, lasting, length_between
+from astragal.numbers.decide import accurate_ball
 from astragal.numbers.graph import ball_at
 from astragal.numbers.number import Number
 
@@ -32,12 +33,10 @@ def likeliest(start: int, chances: Sequence[Number]) -> list[int]:
     return [n for n, _ in found]
 
 
-def least(holds: Callable[[int], bool]) -> int:
-    """Return the least n ≥ 0 at which a condition holds, given that it holds from there on."""
-    low, high = -1, 0
-    while not holds(high):
-        low, high = high, 2 * high + 1
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if holds(middle) else (middle, high)
-    return high
+def first_not_above(start: int, chances: Sequence[Number], bound: Number) -> int:
+    """Return the first n at which P(T > n) is not proved to be above the bound."""
+    bits = 256 + 2 * start.bit_length()
+    ball = accurate_ball(bound, bits)
+    with working(bits):
+        lasts = lasting([ball_at(chance, bits) for chance in chances])
+        return next(n for n, u in enumerate(lasts) if not any_of(start, u) > ball)

@@ -5,8 +5,8 @@ from functools import cache
 from flint import fmpq
 
 from astragal.games.daleks.survival import LIMIT
-from astragal.numbers.elementary import exp, log, sqrt
 from astragal.numbers.fit import fit
+from astragal.numbers.functions import exp, log, sqrt
 from astragal.numbers.number import Number, apply
 from astragal.numbers.records import Conjecture
 

@@ -10,8 +10,8 @@ from flint import fmpq
 from astragal.base.errors import Undecided
 from astragal.games.daleks import formulas
 from astragal.games.daleks.survival import LIMIT
-from astragal.numbers.elementary import log, pi, sqrt
 from astragal.numbers.extrema import argmax, argmin
+from astragal.numbers.functions import log, pi, sqrt
 from astragal.numbers.number import Number, apply
 from astragal.numbers.roots import roots
 

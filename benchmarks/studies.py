@@ -1,0 +1,89 @@
+"""Measurements that are counts or rates, not one timing."""
+
+import random
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from astragal import Branching, evaluate, identify
+
+
+def simulation():
+    game = Branching([0, 0, 0, 0, 2, 3], 5)
+    game.simulate(1)
+    began = time.perf_counter()
+    game.simulate(1.2e12)
+    text = f"{1.2e12 / (time.perf_counter() - began):.1e} games a second by the population method"
+    if shutil.which("cc"):
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.run(["cc", "-O2", Path(__file__).with_name("branching.c"), "-o", f"{folder}/a"], check=True)
+            began = time.perf_counter()
+            mean = float(subprocess.run([f"{folder}/a"], capture_output=True, check=True).stdout)
+            text += f"; a plain C loop plays {1e7 / (time.perf_counter() - began):.1e}"
+            assert abs(mean - game.mean_length()) < 0.01
+    return "Simulating branching dice", text
+
+
+def false_alarms():
+    import mpmath
+    import sympy
+
+    rng = random.Random(0)
+    decimals = [
+        f"{rng.randrange(10)}.{rng.randrange(10 ** (n - 1)):0{n - 1}}"
+        for n in (rng.randint(10, 60) for _ in range(1000))
+    ]
+    likely = sum(any(c.grade == "likely" for c in identify(text).candidates) for text in decimals)
+    by_mpmath = by_sympy = 0
+    for text in decimals[:40]:
+        with mpmath.workdps(len(text) - 1):
+            by_mpmath += mpmath.identify(mpmath.mpf(text), ["pi", "e"]) is not None
+        by_sympy += sympy.nsimplify(sympy.Float(text), [sympy.pi, sympy.E]) != sympy.Rational(text)
+    peers = f"of the first 40, with π and e, `mpmath.identify` offers a form for {by_mpmath} and `sympy.nsimplify` for {by_sympy}"
+    return "`identify` on 1,000 random decimals of 10 to 60 digits", f"{likely} get a likely form; {peers}"
+
+
+def _planted(rng):
+    """Return a form within the documented search, and the digits that it spends: those of its integers, and one a
+    name."""
+
+    def n(most=99):
+        return rng.randint(1, most)
+
+    a, b, c = rng.sample(
+        ["pi", "pi^2", "sqrt(pi)", "e", "log(2)", "log(3)", "sqrt(2)", "euler_gamma", "zeta(3)", "catalan"], 3
+    )
+    form = rng.choice(
+        [
+            f"{n(10**6)}/{n(10**6)}",
+            f"({n()} + {n(9)}*sqrt({rng.choice([2, 3, 5, 7, 11, 13, 19])}))/{n()}",
+            f"roots(lambda x: {n(9)}*x^{rng.randint(3, 5)} + {n()}*x - {n()}, 0, 99)[0]",
+            f"{n(999)}*{a}/{n(999)}",
+            f"({n()}*{a} - {n()}*{b} + {n()})/{n()}",
+            f"({n()}*{a} + {n()}*{b} - {n()}*{c})/{n(9)}",
+            f"{rng.choice([2, 3, 5])}^({n(5)}/{n(5)})*pi^({n(5)}/{n(3)})*e^{n(3)}",
+        ]
+    )
+    return form, sum(character.isdigit() for character in form) + sum(
+        name in form for name in ("pi", "e^", "euler", "catalan")
+    )
+
+
+def planted_forms():
+    rng, found, graded = random.Random(0), 0, 0
+    for _ in range(200):
+        form, spent = _planted(rng)
+        value = evaluate(form)
+        hits = [c for c in identify(value.digits(2 * spent + 10)).candidates if abs(evaluate(c.form) - value) < 1e-150]
+        found, graded = found + bool(hits), graded + any(c.grade == "likely" for c in hits)
+    began = time.perf_counter()
+    identify(evaluate("gamma(1/5)").digits(50))
+    text = (
+        f"{found} found, {graded} of them as likely; one search at 50 digits takes {time.perf_counter() - began:.2f} s"
+    )
+    return "`identify` on 200 planted forms, given twice the digits that they spend plus ten", text
+
+
+STUDIES = {"simulation": simulation, "false-alarms": false_alarms, "planted": planted_forms}

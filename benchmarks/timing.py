@@ -1,0 +1,74 @@
+"""Timing one side of a comparison. Each side runs in a new process, so that no cache helps it."""
+
+import json
+import shutil
+import subprocess
+import sys
+import textwrap
+from dataclasses import dataclass
+
+_HARNESS = """
+import json, resource, sys, time
+sys.set_int_max_str_digits(0)
+{setup}
+began = time.perf_counter()
+{work}
+seconds = time.perf_counter() - began
+print(json.dumps([seconds, str({answer}), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]))
+"""
+
+
+@dataclass
+class Run:
+    seconds: float
+    answer: str
+    megabytes: float | None = None
+
+
+@dataclass
+class Python:
+    """`work` is timed; `setup` and `answer`, which is an expression, are not."""
+
+    name: str
+    work: str
+    answer: str = "x"
+    setup: str = "from astragal import *"
+
+    def run(self):
+        code = _HARNESS.format(setup=textwrap.dedent(self.setup), work=textwrap.dedent(self.work), answer=self.answer)
+        result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+        if "ModuleNotFoundError" in result.stderr:
+            return None
+        if result.returncode:
+            raise RuntimeError(result.stderr)
+        return Run(*json.loads(result.stdout.splitlines()[-1]))
+
+
+@dataclass
+class Pari:
+    name: str
+    work: str
+    answer: str = "x"
+
+    def run(self):
+        if not shutil.which("gp"):
+            return None
+        script = (
+            f"t0=getwalltime(); {' '.join(self.work.split())}; t1=getwalltime(); print(t1-t0); print({self.answer})\n"
+        )
+        result = subprocess.run(
+            ["gp", "-q", "-f", "-s", "2G"], input=script, capture_output=True, text=True, check=True
+        )
+        milliseconds, answer = result.stdout.split("\n", 1)
+        return Run(int(milliseconds) / 1000, answer.strip())
+
+
+def best_of(side, seconds=3, most=5):
+    """Return the quickest of up to `most` runs, stopping once `seconds` are spent; None if the peer is not
+    installed."""
+    runs = []
+    while len(runs) < most and sum(run.seconds for run in runs) < seconds:
+        if (run := side.run()) is None:
+            return None
+        runs.append(run)
+    return min(runs, key=lambda run: run.seconds)

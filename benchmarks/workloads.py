@@ -1,0 +1,183 @@
+"""The workloads. A peer gets the method that its competent user would write; its name says which."""
+
+from dataclasses import dataclass
+
+from timing import Pari, Python
+
+P = 2**61 - 1  # answers that are too long to print are compared modulo this
+
+
+@dataclass
+class Workload:
+    key: str
+    title: str
+    ours: Python
+    peers: list
+
+
+def ours(work, answer="x", setup=""):
+    return Python("Astragal", work, answer, "from astragal import *\n" + setup)
+
+
+def fraction_mod(numerator, denominator):
+    return f"int({numerator}) % {P} * pow(int({denominator}), -1, {P}) % {P}"
+
+
+EXACT = fraction_mod("x.exact.numerator", "x.exact.denominator")
+
+WORKLOADS = [
+    Workload(
+        "daleks-series",
+        "w∞, 10,000 coefficients",
+        ours("x = Daleks.series().coefficients(10000)", "x[-1]"),
+        [
+            Pari(
+                "PARI/GP, the recurrence",
+                """N=10000; a=1+O(q^N); b=q+O(q^N);
+                for(d=1, N/2, c=b+q^(2*d)*((3*q-2)*(b+O(q^(N-2*d)))-q*a); a=b; b=c); x=b""",
+                "polcoef(x,N-1)",
+            ),
+            Python(
+                "python-flint, the recurrence",
+                """
+                N, a, b = 10000, fmpz_poly([1]), fmpz_poly([0, 1])
+                for d in range(1, N // 2 + 1):
+                    low = b.truncate(N - 2 * d)
+                    step = (3 * low - a.truncate(N - 2 * d)).left_shift(1) - 2 * low
+                    a, b = b, b + step.truncate(N - 2 * d).left_shift(2 * d)
+                """,
+                "b[N - 1]",
+                "from flint import fmpz_poly",
+            ),
+        ],
+    ),
+    Workload(
+        "daleks-series-100k", "w∞, 100,000 coefficients", ours("x = Daleks.series().coefficients(100000)", "0"), []
+    ),
+    Workload(
+        "best-density-proof",
+        "The global proofs of both optimal densities",
+        ours("x = Daleks.best_density(), Daleks.worst_sonic_density()"),
+        [],
+    ),
+    Workload(
+        "best-density",
+        "ρ* to 1,000 digits, after its proof",
+        ours("x = rho.digits(1000)", "x[:990]", "rho = Daleks.best_density()"),
+        [
+            Pari(
+                "PARI/GP, unproved `solve` on the differentiated recurrence",
+                """default(realprecision,1010);
+                f=(r->my(q=1-r,a=1.,b=q,da=0.,db=1.,p=1.,s=q^2,c,dc,u,v);
+                  for(d=1,1620, v=p*q; p*=s; u=(3*q-2)*b-q*a; c=b+p*u;
+                    dc=db+2*d*v*u+p*(3*b+(3*q-2)*db-a-q*da); a=b; b=c; da=db; db=dc); db);
+                x=solve(r=0.5,0.53,f(r))""",
+                "concat(Vec(Str(x))[1..990])",
+            )
+        ],
+    ),
+    Workload(
+        "best-density-10k",
+        "ρ* to 10,000 digits, after its proof",
+        ours("x = rho.digits(10000)", "0", "rho = Daleks.best_density()"),
+        [],
+    ),
+    Workload(
+        "countdown-win",
+        "Countdown {4, 6, 8}, exact win(100000)",
+        ours("x = Countdown(4, 6, 8).win(100000)", EXACT),
+        [
+            Pari(
+                "PARI/GP, integer recurrence",
+                """v=[0,0,0,0,0,0,0,1]; D=1;
+                for(n=1,100000, a=v[5]+v[6]+v[7]+v[8]; b=a+v[3]+v[4]; c=b+v[1]+v[2];
+                  if(3*a>=2*b && 2*a>=c, d=4; s=a, 4*b>=3*c, d=6; s=b, d=8; s=c);
+                  v=concat(d*v[2..8],s); D*=d); x=v[8]/D""",
+                f"lift(Mod(x,{P}))",
+            ),
+            Python(
+                "Python, integer recurrence",
+                """
+                v, D = [0] * 7 + [1], 1
+                for n in range(100000):
+                    a = sum(v[4:]); b = a + v[2] + v[3]; c = b + v[0] + v[1]
+                    d, s = (4, a) if 3 * a >= 2 * b and 2 * a >= c else (6, b) if 4 * b >= 3 * c else (8, c)
+                    v, D = [d * y for y in v[1:]] + [s], D * d
+                """,
+                fraction_mod("v[-1]", "D"),
+                "",
+            ),
+        ],
+    ),
+    Workload(
+        "atlas",
+        "The atlas to d12, proved and verified, one core",
+        ours("x = atlas(mkdtemp() + '/a', 12)", setup="from tempfile import mkdtemp"),
+        [],
+    ),
+    Workload(
+        "branching-mean",
+        "Branching mean length, 10,000 digits",
+        ours("x = Branching([0, 0, 0, 0, 2, 3], 5).mean_length().digits(10000)", "x[:9980]"),
+        [
+            Python(
+                "python-flint, direct sum with tapering precision",
+                """
+                bits, u, total = 33260, arb(1), arb(0)
+                while (left := bits + int(u.bits() + u.man_exp()[1])) > 0:
+                    ctx.prec = left + 32
+                    u2 = u * u; u3 = u2 * u
+                    h = 5 * u - 10 * u2 + 10 * u3 + u2 * (u3 - 5 * u2)
+                    u = ((5 * u - 4 * u2 + u3) / 6).mid()
+                    ctx.prec = bits + 32
+                    total += h
+                """,
+                "total.mid().str(10000, radius=False)[:9980]",
+                "from flint import arb, ctx",
+            )
+        ],
+    ),
+    Workload(
+        "battle",
+        "Battle, exact 1,000 v 1,000",
+        ours("x = Battle(1000, 1000).win()", EXACT),
+        [
+            Pari(
+                "PARI/GP, integer table",
+                """A=999; D=1000; B=1296; r1=r2=vector(D+1); r1[1]=1;
+                for(a=1,A, r=vector(D+1); r[1]=B^a;
+                  for(d=1,D, r[d+1]=if(a==1, if(d==1, 540*r[d]+756*r1[d+1], 330*r[d]+966*r1[d+1]),
+                    d==1, if(a==2, 750*r[d]+546*r1[d+1], 855*r[d]+441*r1[d+1]),
+                    a==2, B*(295*r[d-1]+420*r1[d]+581*r2[d+1]), 624240*r[d-1]+563976*r1[d]+491400*r2[d+1]));
+                  r2=r1; r1=r); x=r1[D+1]/B^(A+D)""",
+                f"lift(Mod(x,{P}))",
+            )
+        ],
+    ),
+    Workload("battle-10k", "Battle, exact 10,000 v 10,000", ours("x = Battle(10000, 10000).win()", "0"), []),
+    Workload(
+        "apery",
+        "Apéry's series for ζ(3), 10,000 digits",
+        ours(
+            "x = (infinite_sum(lambda k: (-1)**(k + 1) / (k**3 * binomial(2 * k, k)), 1) * 5 / 2).digits(10000)",
+            "x[:9980]",
+        ),
+        [
+            Pari(
+                "PARI/GP, unproved `suminf`",
+                "default(realprecision,10000); x=5/2*suminf(k=1,(-1)^(k+1)/(k^3*binomial(2*k,k)))",
+                "concat(Vec(Str(x))[1..9980])",
+            ),
+            Python(
+                "mpmath, unproved `nsum`, direct",
+                """
+                mp.dps = 10000
+                term = lambda k: mpf((-1) ** (k + 1)) / (k**3 * comb(2 * k, k))
+                x = 2.5 * nsum(lambda k: term(int(k)), [1, inf], method="d", steps=[1000], maxterms=10**5,
+                workprec=33300) """,
+                "str(x)[:9980]",
+                "from mpmath import mp, mpf, nsum, inf; from math import comb",
+            ),
+        ],
+    ),
+]

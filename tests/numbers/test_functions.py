@@ -1,0 +1,182 @@
+import pickle
+from fractions import Fraction
+
+import mpmath
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from twins import agrees, mpf
+
+import astragal
+from astragal import DomainError, Number, Undecided, derivative, evaluate, integral
+
+SAME_NAME = "exp log sqrt sin cos tan cot sec csc asin acos atan sinh cosh tanh coth sech asinh atanh gamma digamma"
+SAME_NAME += " harmonic zeta erf erfc lambertw factorial"
+TWINS = {name: (getattr(astragal, name), getattr(mpmath, name)) for name in SAME_NAME.split()} | {
+    "acosh": (lambda x: astragal.acosh(1 + x), lambda x: mpmath.acosh(1 + x)),
+    "digamma below 0": (lambda x: astragal.digamma(-x), lambda x: mpmath.digamma(-x)),
+    "polylog": (lambda x: astragal.polylog(3, x - 0.5), lambda x: mpmath.polylog(3, x - 0.5).real),
+    "elliptic_k": (astragal.elliptic_k, mpmath.ellipk),
+    "elliptic_e": (astragal.elliptic_e, mpmath.ellipe),
+    "agm": (lambda x: astragal.agm(x, 2), lambda x: mpmath.agm(x, 2)),
+    "hypergeometric": (
+        lambda x: astragal.hypergeometric([0.5, 2], [1.25], -x),
+        lambda x: mpmath.hyp2f1(0.5, 2, 1.25, -x),
+    ),
+    "binomial": (lambda x: astragal.binomial(x + 3, x / 2), lambda x: mpmath.binomial(x + 3, x / 2)),
+    "rising": (lambda x: astragal.rising(x, 2 * x), lambda x: mpmath.rf(x, 2 * x)),
+}
+
+
+@pytest.mark.parametrize("name", TWINS)
+@given(st.fractions(Fraction(1, 50), Fraction(49, 50), max_denominator=50), st.integers(1, 60))
+def test_values_match_mpmath(name, x, digits):
+    ours, theirs = TWINS[name]
+    assert agrees(pickle.loads(pickle.dumps(ours(Number(x)))), lambda: theirs(mpf(x)), digits)
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_derivatives_and_integrals_match_mpmath(name):
+    ours, theirs = TWINS[name]
+    third = derivative(lambda x: derivative(lambda y: derivative(lambda z: ours(z * z), y), x), "0.7")
+    assert float(third.places(15)) == pytest.approx(
+        float(mpmath.diff(lambda x: theirs(x * x), mpmath.mpf(0.7), 3)), rel=1e-9
+    )
+    area = integral(ours, "1/4", "3/4")
+    assert area.standing == "enclosed" and float(area) == pytest.approx(
+        float(mpmath.quad(theirs, [0.25, 0.75])), rel=1e-12
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    {
+        "sin(-7*pi/6)": "1/2", "cos(pi - pi/3)": "-1/2", "tan(3*pi/4)": -1, "cot(pi/2)": 0, "gamma(6)": 120,
+        "zeta(-3)": "1/120", "zeta(-2)": 0, "zeta(0)": "-1/2", "log(1/27, 9)": "-3/2", "binomial(-2, 3)": -4,
+        "binomial(3, 5)": 0, "binomial(10^30, 2)/10^30": Fraction(10**30 - 1, 2), "binomial(5/2, 3/2)": "5/2",
+        "harmonic(4)": "25/12", "bernoulli(12)": "-691/2730", "polylog(-2, 1/2)": 6, "agm(3, 3)": 3, "rising(1/2, 3)": "15/8",
+        "rising(5, -2)": "1/12", "floor(-pi)": -4, "ceil(exp(pi*sqrt(163)))": 262537412640768744, "acos(1)": 0,
+    }.items(),
+)  # fmt: skip
+def test_rational_values_stay_exact(text, value):
+    assert evaluate(text).exact == Fraction(value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    "gamma(-2) zeta(1) log(0) asin(pi) atanh(1) acosh(0) tan(pi/2) csc(pi) digamma(0) lambertw(-1) polylog(1,1) polylog(2,3) "
+    "elliptic_k(1) agm(-1,2) hypergeometric([1],[-2],1) hypergeometric([1,1],[2],2) factorial(-1) log(2,1)".split(),
+)
+def test_poles_and_domains(text):
+    with pytest.raises(DomainError):
+        evaluate(text).digits()
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("infinite_sum(lambda k: (4/(8*k+1) - 2/(8*k+4) - 1/(8*k+5) - 1/(8*k+6))/16^k)", "pi"),
+        ("5/2*infinite_sum(lambda k: (-1)^(k+1)/(k^3*binomial(2*k, k)), 1)", "zeta(3)"),
+        ("infinite_sum(lambda n: (1 + 14*n + 76*n^2 + 168*n^3)*binomial(2*n, n)^7/2^(20*n))", "32/pi^3"),
+        ("integral(lambda x: atan(sqrt(2 + x^2))/((1 + x^2)*sqrt(2 + x^2)), 0, 1)", "5*pi^2/96"),
+        ("gamma(1/14)*gamma(9/14)*gamma(11/14)", "4*pi^(3/2)"),
+        ("infinite_sum(lambda k: (-1)^k/(2*k + 1)^3)", "pi^3/32"),
+        ("infinite_sum(lambda k: 1/(k^2 + 1))", "(1 + pi*coth(pi))/2"),
+        ("infinite_sum(lambda k: 1/(k - 1/2)^2, -3)", "pi^2/2 + 4*(1 + 1/9 + 1/25 + 1/49)"),
+        ("infinite_sum(lambda k: (-500)^k/factorial(k))", "exp(-500)"),
+        ("infinite_sum(lambda k: binomial(k, 300)/pi^k)", "pi/(pi - 1)^301"),
+        (
+            "infinite_sum(lambda k: (k + 1)*exp(-sqrt(2)*k) + binomial(1/2, k)/3^k)",
+            "1/(1 - exp(-sqrt(2)))^2 + sqrt(4/3)",
+        ),
+        ("infinite_product(lambda k: 1 + 1/k^2, 1)", "sinh(pi)/pi"),
+        ("infinite_product(lambda k: 1 + 1/2^k, 1)", "1/infinite_product(lambda k: 1 - 2/4^k, 1)"),
+    ],
+)
+def test_enclosed_to_a_thousand_digits(text, value):
+    x = pickle.loads(pickle.dumps(evaluate(text)))
+    assert x.standing == "enclosed" and x.digits(1000) == evaluate(value).digits(1000)
+
+
+@given(
+    st.lists(st.fractions(-6, 6, max_denominator=3), max_size=3),
+    st.fractions(Fraction(-4, 5), Fraction(4, 5), max_denominator=10),
+    st.integers(-2, 3),
+)
+def test_hypergeometric_sums_match_adding_the_terms(roots, z, start):
+    def term(k):
+        value = Number(z or 0.5) ** k
+        for root in roots:
+            value *= (k - root) / (k * k + 1)
+        return value
+
+    total = sum(term(Fraction(k)) for k in range(start, 500))
+    assert abs(astragal.infinite_sum(term, start) - total) < 1e-20
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("infinite_sum(lambda k: harmonic(k)/k^2, 1)", "2*zeta(3)"),
+        ("infinite_sum(lambda k: 1/k^(3/2), 1)", "zeta(3/2)"),
+        ("infinite_sum(lambda k: (-1)^k*log(k)/k, 1)", "euler_gamma*log(2) - log(2)^2/2"),
+        ("infinite_sum(lambda k: exp(-(k - 5000)^2/100))", "10*sqrt(pi)"),
+        ("infinite_sum(lambda k: 0 if k < 3000 else 1/2^k)", "1/2^2999"),
+        ("infinite_sum(lambda k: 1/k^2 if k % 2 else 0, 1)", "pi^2/8"),
+        ("infinite_sum(lambda k: binomial(2*k, k)/4^k/(2*k + 1))", "pi/2"),
+        ("infinite_product(lambda k: cos(pi/2^k), 2)", "2/pi"),
+        ("integral(lambda x: log(x)^2/sqrt(x), 0, 1)", "16"),
+        ("integral(lambda x: 1/sqrt(1 - x^2), 1, -1)", "-pi"),
+        ("integral(lambda x: x/(exp(x) - 1), 0, inf)", "zeta(2)"),
+        ("integral(lambda x: exp(-(x - 1000)^2), -inf, inf)", "sqrt(pi)"),
+    ],
+)
+def test_numerical_values_show_only_right_digits(text, value):
+    x = evaluate(text)
+    digits = x._rounded(40)
+    assert (
+        x.standing == "numerical"
+        and len(digits.figures) >= 20
+        and str(digits) == evaluate(value).digits(len(digits.figures))
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"infinite_sum(lambda k: {t}, 2)"
+            for t in ["1/k", "(-1)^k", "2^k", "k", "factorial(k)/10^(9*k)", "1/(k - 50)^2", "1/sqrt(k)"]
+        ),
+        *(
+            f"infinite_sum(lambda k: {t}, 2)"
+            for t in ["1/(k*log(k))", "sin(k)", "(-1)^k*log(k)", "1/k^2 + 1/(10^9*sqrt(k))", "k % 2"]
+        ),
+        *(
+            f"infinite_sum(lambda k: {t}, 2)"
+            for t in ["1/2^k + 1/(10^50*k)", "(-1)^k/sqrt(k) + 1/k", "1/k if k % 2 else 0"]
+        ),
+        *(
+            "infinite_product(lambda k: 1 + 1/k, 1)",
+            "integral(lambda x: 1/x, 0, 1)",
+            "integral(lambda x: 1/x^2, -1, 1)",
+        ),
+        *(
+            "integral(lambda x: 1/x, 1, inf)",
+            "integral(sin, 0, inf)",
+            "integral(sqrt, -1, 1)",
+            "integral(lambda x: 1/(x*log(x)), 2, inf)",
+        ),
+    ],
+)
+def test_what_diverges_is_never_a_number(text):
+    with pytest.raises((DomainError, Undecided)):
+        evaluate(text).digits(3)
+
+
+def test_kinks_cuts_and_tiny_integrals():
+    assert evaluate("integral(lambda x: abs(x - 1/3) + floor(3*x), 0, 1)").digits(30) == Number("23/18").digits(30)
+    assert evaluate("integral(sqrt, 1, 4)").digits(60) == Number("14/3").digits(60)
+    assert evaluate("integral(lambda x: exp(-x), 1000, 1001)").digits(30) == evaluate("exp(-1000) - exp(-1001)").digits(
+        30
+    )

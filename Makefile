@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: tables test lint paper bench
+.PHONY: tables test lint paper audit bench
 
 tables: .venv/installed
 	$(BIN)/astragal build tables/paper.toml --out tables
@@ -21,6 +21,9 @@ paper: tables
 	  SOURCE_DATE_EPOCH=0 FORCE_SOURCE_DATE=1 pdflatex -interaction=batchmode -halt-on-error -output-directory ../build paper.tex \
 	  >/dev/null || { grep -A4 '^!' ../build/paper.log; exit 1; }; done
 	! grep -E 'Overfull|undefined|multiply defined' build/paper.log
+
+audit: .venv/installed
+	$(BIN)/astragal check $(patsubst %,examples/%.toml,countdown branching daleks battle) --errata docs/errata.md
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/run.py $(ONLY)

@@ -9,6 +9,7 @@ from astragal.games import *  # noqa: F403
 from astragal.language.vocabulary import evaluate
 from astragal.numbers import *  # noqa: F403
 from astragal.paper.build import build
+from astragal.paper.claims import check, errata
 from astragal.paper.interactive import Table
 from astragal.series import *  # noqa: F403
 
@@ -23,6 +24,8 @@ __all__ = [
     "Undecided",
     "atlas",
     "build",
+    "check",
+    "errata",
     "evaluate",
 ]
 __all__ += numbers.__all__

@@ -44,7 +44,7 @@ def test_values(text, value):
     "text",
     [
         *("__import__('os')", "().__class__", "pi._cached", "open('x')", "eval('1')", "'{0}'.format(1)", "f'{1}'"),
-        *("symbol.subs('a', 1)", "symbol + 1", "Number.mro()", "(x for x in [1]).gi_frame", "(a := 1)", "'a' * 3"),
+        *("symbol.subs('a', 1)", "symbol + '1'", "Number.mro()", "(x for x in [1]).gi_frame", "(a := 1)", "'a' * 3"),
         *("1j", "0x10", "1 # 2", "", "1 +", "2pi", "1 << 2", "lambda *a: 1", "range(1/2)", "[1][2]", "-[1]", "sum(3)"),
         *("Battle(2, 1).win > 0", "Battle(2, 1).win == 0", "sqrt()", "min([])"),
     ],

@@ -14,6 +14,7 @@ from astragal.cli.progress import showing_progress
 _COMMANDS = (
     "eval",
     "build",
+    "check",
     "identify",
     "series",
     "countdown",

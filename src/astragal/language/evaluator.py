@@ -10,7 +10,7 @@ from typing import Any
 
 from astragal.base.errors import AstragalError, InputError, LimitError, shortened, suggestion
 from astragal.language.syntax import Source
-from astragal.language.values import OPERATORS, arithmetic, attribute, counting_items, items_of, plain
+from astragal.language.values import OPERATORS, arithmetic, attribute, comparable, counting_items, items_of, plain
 from astragal.numbers.number import describe
 
 Names = Mapping[str, Any]
@@ -138,9 +138,7 @@ class Expression:
         left = self.value(node.left, names)
         for comparison, operand in zip(node.ops, node.comparators):
             right = self.value(operand, names)
-            if callable(left) or callable(right):
-                raise InputError("a function cannot be compared; call it with ()")
-            if not _COMPARISONS[type(comparison)](left, right):
+            if not _COMPARISONS[type(comparison)](comparable(left), comparable(right)):
                 return False
             left = right
         return True

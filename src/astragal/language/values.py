@@ -2,16 +2,18 @@
 
 import ast
 import operator
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 from astragal.base.errors import InputError, suggestion
-from astragal.base.limits import ITEMS
+from astragal.base.limits import ITEMS, SYMBOLIC_POWER
 from astragal.numbers.literals import as_rational
 from astragal.numbers.number import Number, describe
 from astragal.numbers.printed import given
+from astragal.numbers.records import Conjecture, Estimate
 from astragal.series.series import Series
 
 OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
@@ -25,6 +27,7 @@ OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
 }
 
 _items: ContextVar[list[int] | None] = ContextVar("items", default=None)
+_standings: ContextVar[set[str] | None] = ContextVar("standings", default=None)
 
 
 def plain(value: Any) -> Any:
@@ -32,11 +35,13 @@ def plain(value: Any) -> Any:
     if isinstance(value, int | str | tuple | Series):
         return value
     if isinstance(value, float) or (hasattr(value, "_mpf_") and not hasattr(value, "free_symbols")):
-        return given(value)  # it comes from a plugin or a simulation: nothing says that it is exact
+        value = given(value)  # it comes from a plugin or a simulation: nothing says that it is exact
     if not isinstance(value, Number):
         if (rational := as_rational(value)) is None:
             return value
         value = Number(rational)
+    if (seen := _standings.get()) is not None:
+        seen.add(value.standing)
     return int(value._rational.p) if value._rational is not None and value._rational.q == 1 else value
 
 
@@ -50,10 +55,27 @@ def arithmetic(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> A
     if isinstance(left, list | tuple) or isinstance(right, list | tuple):
         return _on_sequences(operation, left, right)
     left, right = plain(left), plain(right)
+    if is_symbolic(left) or is_symbolic(right):
+        if operation is operator.pow and not is_symbolic(right):
+            SYMBOLIC_POWER.require(abs(int(right)))
+        return plain(operation(as_symbolic(left), as_symbolic(right)))
     for operand in (left, right):
         if not isinstance(operand, int | Number | Series):
             raise InputError(f"{describe(operand)} has no arithmetic" + "; call it with ()" * callable(operand))
     return plain(operation(left, right))
+
+
+def is_symbolic(value: Any) -> bool:
+    """Is this a sympy expression? Asking does not import sympy."""
+    return (sympy := sys.modules.get("sympy")) is not None and isinstance(value, sympy.Expr)
+
+
+def as_symbolic(value: Any) -> Any:
+    if is_symbolic(value):
+        return value
+    if isinstance(value, bool) or not isinstance(value, int | Number) or Number(value).standing != "exact":
+        raise InputError(f"a formula in symbols cannot contain {describe(value)}")
+    return Number(value).to_sympy()
 
 
 def _on_sequences(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
@@ -90,6 +112,22 @@ def counting_items() -> Iterator[None]:
         yield
     finally:
         _items.reset(token)
+
+
+@contextmanager
+def noting_standings() -> Iterator[set[str]]:
+    """Collect the standings of the numbers that expressions inside use, since a truth value has none of its own."""
+    token = _standings.set(seen := set[str]())
+    try:
+        yield seen
+    finally:
+        _standings.reset(token)
+
+
+def comparable(value: Any) -> Any:
+    if callable(value) or is_symbolic(value) or isinstance(value, Estimate | Conjecture):
+        raise InputError(f"{describe(value)} cannot be compared" + "; call it with ()" * callable(value))
+    return value
 
 
 def items_of(value: Any) -> Iterator[Any]:

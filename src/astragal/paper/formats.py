@@ -38,7 +38,11 @@ def latex_caption(caption: str, label: str) -> str:
 
 def latex_table(grid: Grid) -> str:
     count = len(grid.columns)
-    preamble = "{" + "".join(grid.alignment(i)[0] for i in range(count)) + "}"
+    preamble = (
+        "{"
+        + "".join(rf"p{{{c.wrap}\linewidth}}" if c.wrap else grid.alignment(i)[0] for i, c in enumerate(grid.columns))
+        + "}"
+    )
     head, body = [r"\toprule", *_latex_headers(grid), r"\midrule"], []
     for index, row in enumerate(zip(*(_latex_column(grid, i) for i in range(count)))):
         tall = any(r"\frac" in text or r"\begin" in text for text in row)
@@ -102,8 +106,17 @@ def _latex_column(grid: Grid, index: int) -> list[str]:
             text += rf"\phantom{{${_continued(widest)}$}}"
         elif mark:
             text += rf"\rlap{{${mark}$}}"
-        texts.append(rf"{{\bfseries\boldmath {text}}}" if cell.bold else text)
+        text = rf"{{\bfseries\boldmath {text}}}" if cell.bold else text
+        texts.append(
+            rf"\parbox[t]{{\linewidth}}{{\raggedright {_breakable(text)}\strut}}" if grid.columns[index].wrap else text
+        )
     return texts
+
+
+def _breakable(text: str) -> str:
+    """Let a long number or expression break, as a word would."""
+    text = re.sub(r"[0-9]{12}(?=[0-9])", r"\g<0>\\allowbreak{}", text)
+    return re.sub(r"(?<=[^\\])[/(,](?=\S)", r"\g<0>\\allowbreak{}", text)
 
 
 def _at_units(number: str) -> tuple[str, str]:

@@ -122,7 +122,7 @@ class Definitions(Mapping[str, Any]):
     """The [define] section. Each value is computed when it is first needed, and once; so is each call of a function."""
 
     def __init__(self, section: Mapping[str, Any], outer: Names) -> None:
-        self.names = extended(outer, self)
+        self.names, self._section, self._outer = extended(outer, self), section, outer
         self.formulas: dict[str, tuple[list[str] | None, Formula]] = {}
         self._values: dict[str, Any] = {}
         self._started: set[str] = set()
@@ -136,6 +136,10 @@ class Definitions(Mapping[str, Any]):
                 if name in self.formulas:
                     raise InputError(f"'{name}' is defined twice")
                 self.formulas[name] = parameters, Formula(source if parameters is None else str(source))
+
+    def under(self, names: Names) -> Names:
+        """Return the same definitions afresh, with these names in place of the vocabulary's."""
+        return Definitions(self._section, extended(self._outer, names)).names
 
     def __contains__(self, name: object) -> bool:
         return name in self.formulas

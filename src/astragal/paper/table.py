@@ -30,7 +30,7 @@ TABLE_KEYS = (
     "long",
     "size",
 )
-_COLUMN_KEYS = ("header", "value", "group", "for", "error", "error_style", "align", "best", *STYLE_KEYS)
+_COLUMN_KEYS = ("header", "value", "group", "for", "error", "error_style", "align", "wrap", "best", *STYLE_KEYS)
 _SIZES = ("normalsize", "small", "footnotesize", "scriptsize")
 _LONG_ROWS = 45  # more rows than this do not fit a page
 
@@ -40,6 +40,7 @@ class Column:
     header: Cell
     group: Cell | None  # a header above this column and its neighbours of the same group
     align: str  # "left", "center", "right", or "" to follow the cells
+    wrap: str  # the share of the line that the column takes if its text wraps, or ""
     best: str  # "max" or "min" if the column competes for bold, or ""
     style: Style
     formula: Formula
@@ -121,6 +122,7 @@ def _columns(table: Entry, names: Names) -> list[Column]:
                 title if "header" in entry else words(str(formula.source)),
                 words(entry.get("group", str)) if "group" in entry else None,
                 entry.choice("align", ("left", "center", "right"), ""),
+                _wrap(entry),
                 entry.choice("best", ("max", "min"), ""),
                 Style.read(entry, missing=table.get("missing", str, Style.missing)),
                 formula,
@@ -142,6 +144,14 @@ def _columns(table: Entry, names: Names) -> list[Column]:
     if not columns:
         raise InputError("the table has no columns")
     return columns
+
+
+def _wrap(entry: Entry) -> str:
+    if "wrap" not in entry:
+        return ""
+    if not 0 < (share := Number(entry.keys["wrap"])) <= 1:
+        raise InputError("'wrap' is a share of the line, above 0 and at most 1")
+    return share.places(3)
 
 
 def _row(columns: list[Column], names: Names) -> list[Cell]:

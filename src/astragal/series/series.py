@@ -110,22 +110,22 @@ class Series(SeriesNode):
 
     __iter__ = None  # or Python would index it for ever
 
-    def _first_term(self) -> int | None:
+    def _first_term(self, limit: int | None = None) -> int | None:
         """Return the position of the first term that is not zero, or None if the search ends without one."""
         most = next(bound for bound in (self._known, self._length, SEARCHED_TERMS) if bound is not None)
-        n = 0
+        most, n = most if limit is None else _least(limit, self._known, self._length) or 0, 0
         while n < most:
             n = min(most, 2 * n or 1)
             if not (p := terms(self, n)).is_zero():
                 return next(k for k in range(n) if p[k] != 0)
         return None
 
-    def _normalised(self) -> Series:
+    def _normalised(self, limit: int | None = None) -> Series:
         """Return the same series, with its shift at its first term that is not zero."""
-        first = self._first_term()
+        first = self._first_term(limit)
         if first is not None:
             return self._dropping(first)
-        if self._length is not None:
+        if self._length is not None and limit is None:
             raise DomainError("the series is zero")
         raise Undecided(
             f"undecided: the series is zero as far as q^{self._shift + (self._known or SEARCHED_TERMS) - 1}"

@@ -1,0 +1,139 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from twins import ROOT
+
+from astragal import AstragalError, check, errata
+from astragal.numbers.printed import read_printed
+
+ARTICLES = [ROOT / f"examples/{name}.toml" for name in ("countdown", "branching", "daleks", "battle")]
+
+
+def verdict(**claim):
+    return check([claim])[0]
+
+
+@pytest.mark.parametrize(
+    ("value", "stated", "expected"),
+    [
+        *(("0.456615", s, "rounded") for s in ["45.66%", r"45.66 \%", "45,66 %", ".4566", "$45{,}66\\,\\%$", "~0.5", "0.456 62"]),
+        *(("0.5172079", s, "rounded") for s in ["0.517208…", "0.517208...", r"0.517208\ldots"]),
+        *(("1234567890123", s, "rounded") for s in ["1.2×10^12", r"1.2 \times 10^{12}", "1.2·10¹²"]),
+        *(("1234567890123", s, "rounded") for s in ["1 234 567 890 123", "1,234,567,890,123"]),
+        ("-0.00251", "−2.5e-3", "rounded"), ("-2/3", "-0.66", "truncated"), ("2/3", "0.66", "truncated"),
+        ("1/159.77", "1 in 160", "rounded"), ("0.52", "0.5", "rounded"), ("0.52", "0.50", "false"),
+        ("1/8", "0.12", "rounded"), ("1/8", "0.13", "rounded"), ("0.66", "0.65", "false"), ("0.001", "-0.01", "false"),
+        ("5.49199", "5.4918(2)", "rounded"), ("5.4921", "5.4918(2)", "false"), ("5.481", "5.49 ± 0.01", "rounded"),
+        ("512/891", r"\frac{512}{891}", "exact"), ("512/891 + 1e-30", "512/891", "false"), ("inf", "3.0", "false"),
+        ("sqrt(2)^2", "2.00", "rounded"), ("sqrt(2)^2 + 1/2", "3", "undecided"), ("1234", "1,234", "error"), ("1", "one", "error"),
+        ("given('1.6449')", "1.6449", "rounded"), ("given('1.6449')", "1.644934", "undecided"), ("given('1.6449')", "1.7449", "false"),
+    ],
+)  # fmt: skip
+def test_stated_digits(value, stated, expected):
+    assert verdict(value=value, stated=stated).verdict == expected
+
+
+def test_what_is_wrong_is_shown():
+    wrong = verdict(value="Daleks(rho=Daleks.best_density()).survival()", stated="0.28116")
+    assert (wrong.right, wrong.place, wrong.status) == ("0.2812697", "decimal place 4", 1)
+    assert "use 'equals'" in verdict(value="pi", stated=3).detail
+    assert "ambiguous" in verdict(value="1", stated="1,234").detail
+
+
+def test_sampling():
+    assert [verdict(value="Battle(5, 3).win()", stated=s, trials=10000).verdict for s in ("65%", "66%", "64%")] == [
+        "sampling",
+        "false",
+        "rounded",
+    ]
+    assert [
+        verdict(value="3.5", stated="3.52", trials=10000, **more).verdict for more in ({}, {"deviation": "1.7"})
+    ] == ["error", "sampling"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected", "words"),
+    [
+        ({"value": "1/3 + 1/6", "equals": "0.5"}, "exact", ""),
+        ({"value": "zeta(2)", "equals": "pi^2/6"}, "agrees", "100 digits"),
+        ({"value": "exp(pi*sqrt(163))", "equals": "262537412640768744"}, "false", "262537412640768743.9999999999992"),
+        ({"value": "pi + 1e-200", "equals": "pi"}, "agrees", ""),
+        ({"value": "pi + 1e-200", "equals": "pi", "digits": 250}, "false", "place 200"),
+        ({"value": "sqrt(2)^2 - 2", "equals": "0"}, "agrees", "100 places"),
+        ({"value": "exp(-1000)", "equals": "0"}, "false", "e-435"),
+        ({"value": "exp(-1000)", "equals": "exp(-1001)"}, "false", ""),
+        (
+            {"value": "given('1.6449')", "equals": "zeta(2)"},
+            "agrees",
+            "3 digits only, unproved; rests on a given value",
+        ),
+        ({"value": "given('1.6459')", "equals": "zeta(2)"}, "false", "given"),
+        ({"holds": "integral(log, 0, 1) < 0"}, "agrees", "numerical"),
+        ({"value": "1/(1 - q)", "equals": "1 + q + q^2 + 2*q^3"}, "false", "q^3 is 1, not 2"),
+        ({"value": "1/(1 - q)", "equals": "1 + q + q^2", "order": 3}, "checked", "below q^3"),
+        ({"value": "Series([1, 1])", "equals": "1/(1 - q)"}, "undecided", "known only"),
+        ({"value": "(1 + q)^200", "equals": "(1 + q)^200 + q^150"}, "false", "q^150"),
+        ({"value": "sin(x)^2 + cos(x)^2", "equals": "1", "symbols": ["x"]}, "exact", ""),
+        ({"value": "sqrt(x^2)", "equals": "x", "symbols": "x"}, "false", "at x = -"),
+        ({"value": "sqrt(x^2)", "equals": "x", "symbols": {"x": "positive"}}, "exact", ""),
+        ({"value": "x + 1e-60", "equals": "x", "symbols": ["x"]}, "false", ""),
+        ({"value": "x * Daleks(0.5).survival()", "equals": "x", "symbols": ["x"]}, "error", "only enclosed"),
+        ({"value": "sqrt('x')", "equals": "x", "symbols": ["x"]}, "error", "cannot contain"),
+        ({"holds": "n^2 < 50", "for": {"n": "range(20)"}}, "false", "at n = 8"),
+        ({"holds": "n < 50", "for": {"n": "range(20)"}}, "checked", "20 cases"),
+        ({"holds": "n < 50", "for": {"n": "range(0)"}}, "error", "no case"),
+        ({"holds": "minimum(lambda x: exp(x) - x, -1, 2) > 0.99"}, "true", ""),
+        ({"holds": "sqrt(2)^2 == 2"}, "undecided", ""),
+        ({"holds": "3"}, "error", "true or false"),
+        (
+            {"value": "fit(harmonic, lambda n: [log(n), 1, 1/n, 1/n^2], range(20, 400, 20))[1]", "stated": "0.5772"},
+            "agrees",
+            "conjectured",
+        ),
+        ({"value": "1", "stated": "1.0", "digits": 5}, "error", "no meaning"),
+        ({"value": "1", "staetd": "1.0"}, "error", "did you mean 'stated'"),
+    ],
+)
+def test_equations_and_conditions(claim, expected, words):
+    found = verdict(**claim)
+    assert found.verdict == expected and words in found.detail, found
+
+
+@pytest.mark.parametrize(
+    ("claims", "code"),
+    [
+        (["value = 0.52\nstated = 0.5"], 0), (["value = 0.52\nstated = 0.50"], 1), (['holds = "1 > 2"\nexpect = "false"'], 0),
+        (['holds = "1 < 2"\nexpect = "false"'], 1), (['holds = "sqrt(2)^2 == 2"'], 3),
+        (['holds = "sqrt(2)^2 == 2"', 'holds = "1 > 2"'], 1),
+        (['holds = "1 +"', 'holds = "1 > 2"'], 2), (['manual = "history"'], 0), ([], 2),
+    ],
+)  # fmt: skip
+def test_exit_codes(astragal, tmp_path, claims, code):
+    (path := tmp_path / "c.toml").write_bytes(
+        "".join(f"[[claim]]\n{c}\n" for c in claims).replace("\n", "\r\n").encode("utf-8-sig")
+    )
+    result = astragal("check", path, "--json")
+    assert result.code == code and len(json.loads(result.out)["claims"]) == max(len(claims), 1)
+
+
+def test_the_audit(tmp_path, pdflatex):
+    verdicts = [v for path in ARTICLES for v in check(path)]
+    assert len(verdicts) > 140 and [v for v in verdicts if v.status] == []
+    assert sum(v.verdict == "manual" for v in verdicts) <= 5
+    table = errata(verdicts)
+    assert table.markdown().split("\n\n")[1] in (ROOT / "docs/errata.md").read_text(), "run `make audit`"
+    table.save(tmp_path / "errata.tex")
+    assert "Overfull" not in pdflatex(tmp_path / "errata.tex")
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from([*"0123456789.,%() e-+±×^{}…/~", "1 in ", "\\frac", "10"]), max_size=9).map("".join))
+def test_only_our_errors_come_from_stated_values(text):
+    try:
+        read_printed(text)
+    except AstragalError as error:
+        assert "\n" not in str(error)
+    else:
+        assert verdict(value="pi", stated=text).verdict in ("false", "rounded", "truncated", "error")

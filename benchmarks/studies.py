@@ -38,7 +38,7 @@ def false_alarms():
     likely = sum(any(c.grade == "likely" for c in identify(text).candidates) for text in decimals)
     by_mpmath = by_sympy = 0
     for text in decimals[:40]:
-        with mpmath.workdps(len(text) - 1):
+        with mpmath.workdps(max(len(text) - 1, 15)):
             by_mpmath += mpmath.identify(mpmath.mpf(text), ["pi", "e"]) is not None
         by_sympy += sympy.nsimplify(sympy.Float(text), [sympy.pi, sympy.E]) != sympy.Rational(text)
     peers = f"of the first 40, with π and e, `mpmath.identify` offers a form for {by_mpmath} and `sympy.nsimplify` for {by_sympy}"

@@ -49,6 +49,7 @@ class Pari:
     name: str
     work: str
     answer: str = "x"
+    setup: str = "0"
 
     def run(self):
         if not shutil.which("gp"):

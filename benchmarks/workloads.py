@@ -156,6 +156,45 @@ WORKLOADS = [
     ),
     Workload("battle-10k", "Battle, exact 10,000 v 10,000", ours("x = Battle(10000, 10000).win()", "0"), []),
     Workload(
+        "partitions",
+        "1/euler(1), 100,000 terms",
+        ours("x = (1 / euler(1)).coefficients(100000)", "x[-1]"),
+        [Pari("PARI/GP", "x=1/eta(q+O(q^100000))", "polcoef(x,99999)")],
+    ),
+    Workload(
+        "discriminant",
+        "euler(1)^24, 100,000 terms",
+        ours("x = (euler(1) ** 24).coefficients(100000)", "x[-1]"),
+        [Pari("PARI/GP", "x=eta(q+O(q^100000))^24", "polcoef(x,99999)")],
+    ),
+    Workload(
+        "rogers-ramanujan",
+        "The Rogers–Ramanujan `qsum`, 20,000 terms",
+        ours("x = qsum(lambda n: n**2, lambda n: 1 / pochhammer(q, q, n)).coefficients(20000)", "x[-1]"),
+        [
+            Pari(
+                "PARI/GP, term by term",
+                "N=20000; t=x=1+O(q^N); for(n=1,sqrtint(N-1), t=(t+O(q^(N-n^2)))/(1-q^n); x+=q^(n^2)*t)",
+                "polcoef(x,N-1)",
+            )
+        ],
+    ),
+    Workload(
+        "product-form",
+        "The product form of w∞/q, 10,000 exponents",
+        ours("x = product_exponents(w, 10000)", f"x[-1] % {P}", "w = Daleks.series(); w[10002]"),
+        [
+            Pari(
+                "PARI/GP, logarithmic derivative",
+                "v=Vec(q*w'/w+1); x=vector(10000,n,sumdiv(n,d,moebius(n/d)*v[d+1])/n)",
+                f"x[10000]%{P}",
+                """N=10002; a=1+O(q^N); b=q+O(q^N);
+                for(d=1, N/2, c=b+q^(2*d)*((3*q-2)*(b+O(q^(N-2*d)))-q*a); a=b; b=c); w=b/q""",
+            )
+        ],
+    ),
+    Workload("explore", "A default `explore` of w∞", ours("x = explore(Daleks.series())", "0"), []),
+    Workload(
         "apery",
         "Apéry's series for ζ(3), 10,000 digits",
         ours(

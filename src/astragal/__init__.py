@@ -5,6 +5,7 @@ __version__ = "0.1.0"
 from astragal import games, numbers, series
 from astragal.base.errors import AstragalError, DomainError, InputError, LimitError, Undecided
 from astragal.files.atlas import atlas
+from astragal.files.sequences import read_sequence
 from astragal.games import *  # noqa: F403
 from astragal.language.vocabulary import evaluate
 from astragal.numbers import *  # noqa: F403
@@ -27,6 +28,7 @@ __all__ = [
     "check",
     "errata",
     "evaluate",
+    "read_sequence",
 ]
 __all__ += numbers.__all__
 __all__ += series.__all__

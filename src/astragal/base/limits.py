@@ -23,6 +23,8 @@ class Limit:
 DIGITS = Limit(1_000_000, "digits to print")
 EXACT_DIGITS = Limit(10_000_000, "digits in an exact number")
 TERMS = Limit(2_000_000, "terms of a series")
+STEPS = Limit(2_000, "steps to try for a congruence")
+UNKNOWNS = Limit(500, "products in a relation among series")
 ITEMS = Limit(10_000_000, "items in a range or loop")
 SYMBOLIC_POWER = Limit(10_000, "factors in a power of a symbol")
 NESTING = Limit(100, "levels of nesting in an expression")

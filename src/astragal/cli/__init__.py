@@ -17,6 +17,7 @@ _COMMANDS = (
     "check",
     "identify",
     "series",
+    "explore",
     "countdown",
     "branching",
     "daleks",

@@ -33,7 +33,7 @@ def read_table(path: Path, decimal: str = "") -> list[dict[str, Any]]:
             raise InputError("there is no header row above the numbers")
         if repeated := [name for name, count in Counter(header).items() if count > 1]:
             raise InputError(f"two columns are headed '{shortened(repeated[0])}'")
-        decimal = decimal or _decimal_mark(body, separator)
+        decimal = decimal or decimal_mark(body, separator)
         table = []
         for line, cells in body:
             with located(f"line {line}"):
@@ -120,7 +120,7 @@ def _reads_with(decimal: str, number: str) -> bool:
     return number.count(decimal) <= 1 and (group not in number or _grouped_by(group, number))
 
 
-def _decimal_mark(body: list[Row], separator: str) -> str:
+def decimal_mark(body: list[Row], separator: str) -> str:
     numbers = [(line, n) for line, cells in body for cell in cells if _NUMBER.fullmatch(n := _cleaned(cell))]
     telling = {
         d: next(((line, n) for line, n in numbers if _reads_with(d, n) and not _reads_with(o, n)), None)

@@ -223,7 +223,7 @@ RISING = Operation(_rising, exact.rising)
 
 def sqrt(x: Real) -> Number:
     """The square root of x ≥ 0."""
-    return Number(x) ** fmpq(1, 2)
+    return (x if hasattr(x, "_shift") else Number(x)) ** fmpq(1, 2)
 
 
 def log(x: Real, base: Real = None) -> Number:

@@ -101,6 +101,8 @@ def define(
     def function(*arguments: Real) -> Number:
         if len(arguments) != len(parameters):
             raise TypeError(f"{signature} takes {len(parameters)}, not {len(arguments)}")
+        if name in ("exp", "log") and hasattr(arguments[0], "_shift"):  # a Series, from the layer below
+            return getattr(arguments[0], name)()
         return apply(SPECIAL, name, *map(Number, arguments))
 
     function.__name__ = function.__qualname__ = name

@@ -7,7 +7,7 @@ returns c₀ … c_{n−1} as a polynomial. One that needs its arguments' terms 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from math import gcd
 from typing import Any
 
@@ -15,6 +15,7 @@ from flint import fmpq
 
 from astragal.base.errors import InputError
 from astragal.base.limits import TERMS
+from astragal.series.factored import Factors
 from astragal.series.polynomials import Poly, polynomial
 
 Request = tuple["SeriesNode", int, int]
@@ -29,6 +30,8 @@ class SeriesNode:
     _length: int | None  # all terms after this many are zero
     _modulus: int  # the series itself is reduced modulo this, unless it is 0
     _denominator: int  # the operation can run modulo any m coprime to this; 0 if it cannot
+    _factors: Factors | None  # the same terms as a product of binomials, where that is known
+    _at: Callable[[Any], Any] | None  # its value at a number, where that has a tail bound: see values.py
     _cache: dict[int, tuple[int, Poly]]  # by modulus: how many terms, and the terms
 
 
@@ -68,3 +71,37 @@ def _answer(node: SeriesNode, n: int, modulus: int) -> Steps:
         node._cache[modulus] = have, result
     assert result is not None
     return result if result.length() <= n else result.truncate(n)
+
+
+def in_order(root: SeriesNode) -> Iterator[SeriesNode]:
+    """Yield each node under `root` once, after its arguments."""
+    seen, stack = set[int](), [root]
+    while stack:
+        if waiting := [a for a in stack[-1]._arguments if isinstance(a, SeriesNode) and id(a) not in seen]:
+            stack += waiting
+        elif id(node := stack.pop()) not in seen:
+            seen.add(id(node))
+            yield node
+
+
+class _Place(int):
+    """In a flattened graph, the position of an earlier node."""
+
+
+def flattened(root: SeriesNode) -> list[dict[str, Any]]:
+    places: dict[int, _Place] = {}
+    rows = []
+    for f in in_order(root):
+        places[id(f)] = _Place(len(places))
+        arguments = [places[id(a)] if isinstance(a, SeriesNode) else a for a in f._arguments]
+        rows.append(vars(f) | {"_arguments": arguments, "_cache": {}})
+    return rows
+
+
+def rebuilt(kind: type, rows: list[dict[str, Any]]) -> Any:
+    built: list[Any] = []
+    for row in rows:
+        f: Any = object.__new__(kind)
+        vars(f).update(row, _arguments=tuple(built[a] if isinstance(a, _Place) else a for a in row["_arguments"]))
+        built.append(f)
+    return built[-1]

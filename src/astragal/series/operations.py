@@ -1,9 +1,11 @@
-"""The ring operations on series nodes. See graph.py for the protocol."""
+"""The operations on series nodes. See graph.py for the protocol."""
 
-from flint import fmpq_poly, fmpz
+from flint import fmpq_poly, fmpq_series, fmpz
 
+from astragal.base.limits import require_memory
+from astragal.base.scope import working
 from astragal.series.graph import SeriesNode, Steps
-from astragal.series.polynomials import Poly, inverse, polynomial, power, times
+from astragal.series.polynomials import Poly, height, inflated, integers, inverse, polynomial, power, times
 
 
 def listed(n: int, modulus: int, numerators: list[fmpz], denominator: fmpz) -> Poly:
@@ -31,3 +33,53 @@ def inverted(n: int, modulus: int, a: SeriesNode) -> Steps:
 def dropped(n: int, modulus: int, a: SeriesNode, count: int) -> Steps:
     """a without its first `count` terms."""
     return (yield a, n + count, modulus).right_shift(count)
+
+
+def reduced(n: int, modulus: int, a: SeriesNode) -> Steps:
+    p = yield a, n, a._modulus or modulus
+    return p if not a._modulus else polynomial(integers(p)[0], modulus)
+
+
+def dissected(n: int, modulus: int, a: SeriesNode, step: int, first: int) -> Steps:
+    numerators, denominator = integers((yield a, first + step * (n - 1) + 1, modulus))
+    return listed(n, modulus, numerators[first::step], denominator)
+
+
+def differentiated(n: int, modulus: int, a: SeriesNode) -> Steps:
+    p = yield a, n, modulus
+    return p.derivative().left_shift(1) + times(p, polynomial([a._shift], modulus), n)
+
+
+def composed(n: int, modulus: int, a: SeriesNode, inner: SeriesNode, k: int) -> Steps:
+    """a at q^k·inner."""
+    p, g = (yield a, (n - 1) // k + 1, modulus), (yield inner, n - k, modulus)
+    if g.degree() <= 0:
+        if not g.is_one():
+            (numerators, denominator), scale = integers(p), int(g[0]) if modulus else g[0]
+            require_memory(0 if modulus else n * n * (height(g) - 1) / 16, "this substitution")
+            values = [x * (pow(scale, i, modulus) if modulus else scale**i) for i, x in enumerate(numerators)]
+            p = polynomial(fmpq_poly(values) / denominator, modulus)
+        return inflated(p, k).truncate(n) if p.degree() > 0 else p
+    # Pair the coefficients up, and go on with g² in place of g.
+    g, parts = g.left_shift(k), [0 * g + c for c in p.coeffs()]
+    while len(parts) > 1:
+        parts = [low + times(high, g, n) for low, high in zip(parts[::2], [*parts[1::2], 0 * g])]
+        g = times(g, g, n)
+    return parts[0] if parts else p
+
+
+def exponential(n: int, modulus: int, a: SeriesNode) -> Steps:
+    shift = int(a._shift)
+    p = yield a, n - shift, 0
+    return _transcendental("exp", p.left_shift(min(shift, n)) if shift >= 0 else p.right_shift(-shift), n)
+
+
+def logarithm(n: int, modulus: int, a: SeriesNode) -> Steps:
+    return _transcendental("log", (yield a, n, 0), n)
+
+
+def _transcendental(name: str, p: Poly, n: int) -> Poly:
+    require_memory(n * n * (n.bit_length() if name == "exp" else 2), f"{name} to {n:,} terms")  # denominators like n!
+    with working(53, n):
+        result = getattr(fmpq_series(p.numer().coeffs(), p.denom(), prec=n), name)()
+    return fmpq_poly(result.numer().coeffs(), result.denom())

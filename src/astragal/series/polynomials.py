@@ -53,8 +53,8 @@ def times(a: Poly, b: Poly, n: int) -> Poly:
 
 def power(a: Poly, exponent: int, n: int) -> Poly:
     """Return a^exponent modulo q^n, for exponent ≥ 0."""
-    result = (0 * a + 1).truncate(n)
-    for bit in bin(exponent)[2:]:
+    result = (a if exponent else 0 * a + 1).truncate(n)
+    for bit in bin(exponent)[3:]:
         result = times(result, result, n)
         if bit == "1":
             result = times(result, a, n)

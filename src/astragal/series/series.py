@@ -11,14 +11,17 @@ from flint import fmpq, fmpq_poly
 
 from astragal.base.errors import DomainError, InputError, Undecided
 from astragal.base.limits import TERMS
-from astragal.numbers.literals import as_rational, rational_latex, to_fraction
+from astragal.numbers.literals import as_rational, to_fraction
 from astragal.numbers.number import Number, Real, describe, whole
 from astragal.series import operations
-from astragal.series.graph import SeriesNode, terms
+from astragal.series.conversions import from_sympy, to_sympy
+from astragal.series.display import written
+from astragal.series.factored import Factors, expanded
+from astragal.series.graph import SeriesNode, flattened, rebuilt, terms
 from astragal.series.polynomials import coefficient, integers
+from astragal.series.values import value_at
 
 SEARCHED_TERMS = 8192  # how far to look for the first term that is not zero
-_SHOWN_TERMS = 10
 
 
 class Series(SeriesNode):
@@ -50,36 +53,85 @@ class Series(SeriesNode):
 
     def latex(self, order: int | None = None) -> str:
         """LaTeX for the terms below q^order, with the O-term."""
-        return self._written(order, rational_latex, "{} {}", "q^{{{}}}")
+        return written(self, None if order is None else whole(order, "the order"), latex=True)
 
-    def _written(self, order: int | None, number: Callable[[fmpq], str], product: str, power: str) -> str:
-        def monomial(exponent: fmpq) -> str:
-            bracket = "{" not in power[3:] and (exponent < 0 or exponent.q != 1)
-            return (
-                "1"
-                if exponent == 0
-                else "q"
-                if exponent == 1
-                else power.format(f"({exponent})" if bracket else exponent)
-            )
+    def at(self, x: Real) -> Number:
+        """The value at q = x: enclosed where a tail bound is known, and otherwise numerical.
 
-        count = _SHOWN_TERMS if order is None else int((whole(order, "the order") - self._shift).ceil())
-        if order is None and self._length is not None and self._length <= 10 * _SHOWN_TERMS:
-            count = self._length
-        count = count if self._known is None else min(count, self._known)
-        p, text = terms(self, count), ""
-        for k in range(p.length()):
-            if c := coefficient(p, k):
-                size, unit = number(abs(c)), monomial(self._shift + k)
-                text += (" - " if c < 0 else " + ") + (
-                    size if unit == "1" else unit if size == "1" else product.format(size, unit)
-                )
-        if self._length is None or self._length > count:
-            text += f" + O({monomial(self._shift + count)})"
-        return "-" * text.startswith(" -") + text[3:] or "0"
+        >>> from astragal import euler
+        >>> (1 / euler(1)).at("9/10")
+        777564.20335958218195 (enclosed)
+        """
+        return value_at(self, Number(x))
+
+    def mod(self, m: int) -> Series:
+        """The series modulo m, computed modulo m wherever that is possible. Also written f % m."""
+        if not 2 <= (m := whole(m, "the modulus")) < 2**63:
+            raise InputError("the modulus must be at least 2 and below 2^63")
+        if self._modulus % m:
+            raise InputError(f"a series modulo {self._modulus} cannot be reduced modulo {m}")
+        return make(operations.reduced, self, shift=self._shift, known=self._known, length=self._length, modulus=m)
+
+    __mod__ = mod
+
+    def dissect(self, step: int, residue: int = 0) -> Series:
+        """Σ c(step·n + residue)·qⁿ."""
+        step, offset = whole(step, "the step", 1), exact_rational(residue, "the residue") - self._shift
+        if offset.q != 1:
+            raise InputError(f"the series has a factor q^({self._shift}); divide by it first")
+        periods, first = divmod(int(offset), step)
+        known, length = (bound and max(-((first - bound) // step), 0) for bound in (self._known, self._length))
+        return derived(operations.dissected, self, step, first, shift=-periods, known=known, length=length)
+
+    def compose(self, inner: Series) -> Series:
+        """The series with `inner`, which has only positive powers, in place of q: f.compose(-q), f.compose(q**2)."""
+        g = inner._normalised() if isinstance(inner, Series) else None
+        if g is None or g._shift <= 0 or g._shift.q != 1:
+            raise InputError("the inner series must have only positive whole powers of q; for a number, use at()")
+        k = int(g._shift)
+        known = _least(self._known and self._known * k, None if g._known is None else g._known + k)
+        length = (
+            None
+            if self._length is None or g._length is None
+            else self._length and (self._length - 1) * (k + g._length - 1) + 1
+        )
+        return derived(operations.composed, self, g, k, known=known, length=length) * g**self._shift
+
+    def derivative(self) -> Series:
+        """The derivative in q."""
+        result = derived(operations.differentiated, self, shift=self._shift - 1, known=self._known, length=self._length)
+        result._denominator *= int(self._shift.q)
+        return result
+
+    def exp(self) -> Series:
+        """The exponential of a series with only positive powers of q."""
+        f = self._rational_only("exp")
+        if f._shift.q != 1 or any(f[int(f._shift) : 1]):
+            raise DomainError("exp needs a series with only positive whole powers of q")
+        return make(operations.exponential, f, known=None if f._known is None else f._known + int(f._shift))
+
+    def log(self) -> Series:
+        """The logarithm of a series that starts with 1."""
+        if (f := self._rational_only("log")._normalised())._shift != 0 or f[0] != 1:
+            raise DomainError("log needs a series that starts with 1")
+        return make(operations.logarithm, f, known=f._known)
+
+    def _rational_only(self, what: str) -> Series:
+        if self._modulus:
+            raise InputError(f"take {what} before reducing modulo {self._modulus}")
+        return self
+
+    def to_sympy(self, order: int = 10) -> Any:
+        """The terms below q^order as a sympy expression, with its O-term."""
+        return to_sympy(self, whole(order, "the order"))
+
+    @staticmethod
+    def from_sympy(expression: Any) -> Series:
+        """A sympy expression in one symbol, made of arithmetic, powers, exp and log. An O-term says how far it is known."""
+        return from_sympy(expression, q, Series)
 
     def __repr__(self) -> str:
-        return self._written(None, str, "{}*{}", "q^{}") + f" (mod {self._modulus})" * bool(self._modulus)
+        return written(self)
 
     def _repr_latex_(self) -> str:
         return f"${self.latex()}$"
@@ -155,6 +207,10 @@ class Series(SeriesNode):
         if (b._shift - a._shift).q != 1:
             raise InputError(f"cannot add series in steps from q^({a._shift}) and from q^({b._shift})")
         offset = int(b._shift - a._shift)
+        if a._factors and b._factors and not a._factors.powers and not b._factors.powers:
+            c, d = a._factors.scale, b._factors.scale
+            if offset or c + d:
+                return factored(Factors(c, {(-d / c, offset): 1}) if offset else Factors(c + d), a._shift)
         known = _least(a._known, None if b._known is None else b._known + offset)
         length = None if a._length is None or b._length is None else max(a._length, b._length + offset)
         return derived(operations.added, a, b, offset, shift=a._shift, known=known, length=length)
@@ -177,6 +233,11 @@ class Series(SeriesNode):
     def __mul__(self, other: Any) -> Series:
         if (factor := as_series(other)) is None:
             return NotImplemented
+        if self._factors and factor._factors:
+            product = factored(self._factors * factor._factors, self._shift + factor._shift)
+            if self._length and factor._length:  # a q-binomial is a polynomial, though its factors do not show it
+                product._length = self._length + factor._length - 1
+            return product
         a, b = self._tight(), factor._tight()
         if 0 in (a._length, b._length):
             return derived(operations.multiplied, a, b, length=0)
@@ -197,6 +258,8 @@ class Series(SeriesNode):
         return NotImplemented if as_series(other) is None else self._reciprocal() * other
 
     def _reciprocal(self) -> Series:
+        if self._factors:
+            return factored(self._factors**-1, -self._shift)
         a = self._normalised()
         result = derived(operations.inverted, a, shift=-a._shift, known=a._known, length=1 if a._length == 1 else None)
         result._denominator *= abs(int(a[a._shift]._rational.p))
@@ -205,7 +268,10 @@ class Series(SeriesNode):
     def __pow__(self, other: Real) -> Series:
         exponent = exact_rational(other, "the exponent of a series")
         if exponent.q != 1:
-            raise InputError("the exponent of a series must be a whole number")
+            return self._root(exponent)
+        if self._factors and exponent and self._length == self._factors.length:
+            _ = Number(self._factors.scale) ** exponent  # refuses at once a coefficient that is past the limit
+            return factored(self._factors ** int(exponent), self._shift * exponent)
         if exponent < 0:
             return (self**-exponent)._reciprocal()
         if exponent == 0:
@@ -215,6 +281,13 @@ class Series(SeriesNode):
         if 0 not in (a._length, a._known) and not a._modulus:
             _ = a[a._shift] ** n  # refuses at once a first coefficient that is past the limit
         return derived(operations.raised, a, n, shift=a._shift * n, known=a._known, length=length)
+
+    def _root(self, exponent: fmpq) -> Series:
+        f = self._rational_only("a fractional power")._normalised()
+        first = f[f._shift]
+        scale = exact_rational(first**exponent, "that power of the first coefficient")
+        monomial = factored(Factors(scale), f._shift * exponent)
+        return monomial if f._length == 1 else ((f / (first * q**f._shift)).log() * exponent).exp() * monomial
 
     def __eq__(self, other: object) -> bool:
         if (g := as_series(other)) is None:
@@ -235,7 +308,7 @@ class Series(SeriesNode):
     __hash__ = object.__hash__
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (_flattened(self),)
+        return rebuilt, (Series, flattened(self))
 
 
 def make(
@@ -250,7 +323,7 @@ def make(
     """Return a new node. graph.py says what its parts mean."""
     f = object.__new__(Series)
     f._operation, f._arguments, f._shift, f._known, f._length = operation, arguments, fmpq(shift), known, length
-    f._modulus, f._denominator, f._cache = modulus, denominator, {}
+    f._modulus, f._denominator, f._cache, f._factors, f._at = modulus, denominator, {}, None, None
     return f
 
 
@@ -270,7 +343,13 @@ def _listed(values: list[fmpq], shift: fmpq | int = 0, **parts: Any) -> Series:
 
 
 def constant(value: fmpq) -> Series:
-    return _listed([value], length=int(value != 0))
+    return factored(Factors(value), 0) if value else _listed([], length=0)
+
+
+def factored(factors: Factors, shift: fmpq | int) -> Series:
+    f = make(expanded, factors, shift=shift, length=factors.length, denominator=factors.denominator)
+    f._factors = factors
+    return f
 
 
 def as_series(value: object) -> Series | None:
@@ -296,31 +375,4 @@ def _least(*bounds: int | None) -> int | None:
     return min((bound for bound in bounds if bound is not None), default=None)
 
 
-class _Place(int):
-    """In a flattened graph, the position of an earlier node."""
-
-
-def _flattened(root: Series) -> list[dict[str, Any]]:
-    places: dict[int, _Place] = {}
-    rows, stack = [], [root]
-    while stack:
-        f = stack[-1]
-        if waiting := [a for a in f._arguments if isinstance(a, Series) and id(a) not in places]:
-            stack += waiting
-        elif id(stack.pop()) not in places:
-            places[id(f)] = _Place(len(places))
-            arguments = [places[id(a)] if isinstance(a, Series) else a for a in f._arguments]
-            rows.append(vars(f) | {"_arguments": arguments, "_cache": {}})
-    return rows
-
-
-def _rebuilt(rows: list[dict[str, Any]]) -> Series:
-    built: list[Series] = []
-    for row in rows:
-        f = object.__new__(Series)
-        vars(f).update(row, _arguments=tuple(built[a] if isinstance(a, _Place) else a for a in row["_arguments"]))
-        built.append(f)
-    return built[-1]
-
-
-q = _listed([fmpq(1)], shift=1, length=1)
+q = factored(Factors(fmpq(1)), 1)

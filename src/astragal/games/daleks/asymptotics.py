@@ -9,6 +9,7 @@ from astragal.numbers.fit import fit
 from astragal.numbers.functions import exp, log, sqrt
 from astragal.numbers.number import Number, apply
 from astragal.numbers.records import Conjecture
+from astragal.series.growth import peaks
 
 
 @cache
@@ -29,18 +30,8 @@ def _label(power: fmpq, logs: int) -> str:
 def coefficient_growth(coefficients: list[int]) -> dict[str, Conjecture]:
     """The signs alternate but for slips, near which a coefficient is unusually small. So fit the peaks between
     slips."""
-    size = [abs(c) for c in coefficients]
-    tops = [
-        n
-        for n in range(len(size) // 16, len(size) - 2)
-        if size[n - 1] < size[n] >= size[n + 1] and size[n] > max(size[n - 2], size[n + 2])
-    ]
-    # The vertex of the parabola through three coefficients of one parity finds the peak between whole numbers.
-    peaks = {}
-    for n in tops:
-        slope, bend = fmpq(size[n + 2] - size[n - 2], 4), fmpq(size[n + 2] - 2 * size[n] + size[n - 2], 4)
-        peaks[Number(n - slope / bend)] = size[n] - slope**2 / (2 * bend)
-    places = list(peaks)
-    rate, power, _ = fit(lambda n: log(peaks[n]), lambda n: [sqrt(n), log(n), 1], places)
+    heights = peaks([abs(c) for c in coefficients])
+    places = list(heights)
+    rate, power, _ = fit(lambda n: log(heights[n]), lambda n: [sqrt(n), log(n), 1], places)
     spacing, _ = fit(lambda k: sqrt(places[k - 1]), lambda k: [k, 1], range(1, len(places) + 1))
     return {"rate": rate, "power": power, "slip_spacing": spacing}

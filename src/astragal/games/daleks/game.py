@@ -17,6 +17,7 @@ from astragal.numbers.number import Number, Real, apply, describe, whole
 from astragal.numbers.records import Conjecture, Estimate
 from astragal.series.series import Series, make
 from astragal.series.series import q as q_series
+from astragal.series.values import Known, inside
 
 
 class Daleks:
@@ -178,7 +179,13 @@ def _quadrants(count: int) -> int:
 
 @cache
 def _limit_series() -> Series:
-    return make(expansion.limit_terms, denominator=1)
+    series = make(expansion.limit_terms, denominator=1)
+    series._at = _limit_at
+    return series
+
+
+def _limit_at(q: Number) -> Known:
+    return (apply(LIMIT, q), False) if inside(q) and inside(1 - q) else None
 
 
 _SERIES: dict[str, Callable[[Series, Series], Series]] = {

@@ -1,0 +1,63 @@
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from astragal.base.errors import InputError
+from astragal.cli import common, report
+from astragal.files.sequences import parse_list, read_sequence
+from astragal.language.vocabulary import evaluate
+from astragal.numbers.functions import log
+from astragal.numbers.rounding import Rule
+from astragal.paper.plot import plot_of, save
+from astragal.series.congruences import DEFAULT_STEP
+from astragal.series.explore import explore
+from astragal.series.sample import DEFAULT_TERMS, sample_of
+from astragal.series.series import Series
+
+
+@click.command("explore", context_settings=common.TAKES_EXPRESSION)
+@click.argument("source", metavar="EXPR_OR_FILE")
+@click.option("--terms", type=click.IntRange(4), help=f"[default: {DEFAULT_TERMS}, or all of a file]")
+@click.option("--max-step", type=click.IntRange(1), default=DEFAULT_STEP, show_default=True, help="Of a progression.")
+@click.option("--moduli", metavar="LIST", help="Only these moduli, such as 5,7,25.  [default: all]")
+@click.option("--column", help="The CSV column of the coefficients.")
+@report.plot_option
+@common.json_option
+@common.plugin_option
+def command(
+    source: str,
+    terms: int | None,
+    max_step: int,
+    moduli: str | None,
+    column: str | None,
+    plot: Path | None,
+    as_json: bool,
+    names: dict[str, Any],
+) -> None:
+    """Look for structure in a series: an expression, a list, a b-file or a CSV column.
+
+    \b
+    Examples:
+      astragal explore '1/euler(1)'
+      astragal explore '1, 1, 2, 5, 14, 42, 132, 429, 1430, 4862, 16796, 58786'
+      astragal explore b000041.txt --moduli 5,7,11 --plot growth.pdf
+    """
+    if os.path.exists(source) or source.lower().endswith((".txt", ".csv", ".tsv", ".json", ".b")):
+        series = read_sequence(Path(source), column)
+    elif isinstance(value := evaluate(source, names), Series | tuple | list | range):
+        series = value if isinstance(value, Series) else Series(value)
+    else:
+        raise InputError("explore needs a series in q, a list of coefficients, or a file")
+    terms = terms or series._known or DEFAULT_TERMS
+    found = explore(series, terms, max_step, parse_list(moduli) if moduli else None)
+    if plot:
+        sample = sample_of(series, terms)
+        pairs = list(enumerate(sample.values, sample.start))[:: len(sample.values) // 2000 | 1]
+        rows = ([n, *(log(side * c) / log(10) if side * c > 0 else None for side in (1, -1))] for n, c in pairs)
+        save(plot_of("points", ["$n$", "Positive", "Negative"], rows, y_label=r"$\log_{10}|c(n)|$"), plot)
+    if as_json:
+        common.say_json(common.as_data(vars(found), Rule(20)))
+    else:
+        common.say(repr(found))

@@ -1,0 +1,92 @@
+"""Products of binomials, c·Π (1 − a·q^k)^e with k ≥ 1, kept factored so that equal factors cancel."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from flint import fmpq
+
+from astragal.base.limits import require_memory
+from astragal.series.polynomials import Poly, inverse, polynomial, power, times
+
+_FEW = 24  # up to this many binomials are applied one by one, with shifts and additions
+
+
+@dataclass(frozen=True)
+class Factors:
+    scale: fmpq
+    powers: dict[tuple[fmpq, int], int] = field(default_factory=dict)  # (a, k) → e
+
+    def __mul__(self, other: Factors) -> Factors:
+        powers = dict(self.powers)
+        for binomial, e in other.powers.items():
+            if total := powers.pop(binomial, 0) + e:
+                powers[binomial] = total
+        return Factors(self.scale * other.scale, powers)
+
+    def __pow__(self, n: int) -> Factors:
+        return Factors(self.scale**n, {binomial: e * n for binomial, e in self.powers.items()})
+
+    @property
+    def length(self) -> int | None:
+        return None if any(e < 0 for e in self.powers.values()) else 1 + sum(k * e for (_, k), e in self.powers.items())
+
+    @property
+    def denominator(self) -> int:
+        common = self.scale.q
+        for a, _ in self.powers:
+            common = common.lcm(a.q)
+        return int(common)
+
+    def fraction(self, n: int, modulus: int) -> tuple[Poly, Poly]:
+        """Return the numerator and the denominator modulo q^n."""
+        top, bottom = (
+            product(
+                [
+                    power(_binomial(a, k, modulus), e * side, n)
+                    for (a, k), e in self.powers.items()
+                    if e * side > 0 and k < n
+                ],
+                n,
+                modulus,
+            )
+            for side in (1, -1)
+        )
+        return top * _scalar(self.scale, modulus), bottom
+
+    def applied(self, p: Poly, n: int, modulus: int) -> Poly:
+        """Return p times these factors, modulo q^n."""
+        active = [(a, k, e) for (a, k), e in self.powers.items() if k < n]
+        growth = max(((a.height_bits() - 1) / k for a, k, e in active if e < 0 and not modulus), default=0)
+        require_memory(growth * n * n / 4, f"this quotient to {n:,} terms")
+        if sum(abs(e) for _, _, e in active) > _FEW:
+            top, bottom = self.fraction(n, modulus)
+            return times(times(p, top, n), bottom if bottom.is_one() else inverse(bottom, n), n)
+        p = p.truncate(n) if self.scale == 1 else p.truncate(n) * _scalar(self.scale, modulus)
+        for a, k, e in active:
+            for _ in range(abs(e)):
+                c, step = _scalar(-a if e > 0 else a, modulus), k
+                while step < n:  # 1/(1 − x) = (1 + x)(1 + x²)(1 + x⁴)…
+                    low = p.truncate(n - step) if c == 1 else times(p, polynomial([], modulus) + c, n - step)
+                    p, c, step = p + low.left_shift(step), c * c, 2 * step if e < 0 else n
+        return p
+
+
+def _scalar(x: fmpq, modulus: int) -> Any:
+    return polynomial([x], modulus)[0] if modulus else x
+
+
+def _binomial(a: fmpq, k: int, modulus: int) -> Poly:
+    return polynomial([-a], modulus).left_shift(k) + 1
+
+
+def product(polynomials: list[Poly], n: int, modulus: int) -> Poly:
+    while len(polynomials) > 1:
+        odd = polynomials[len(polynomials) // 2 * 2 :]
+        polynomials = [times(a, b, n) for a, b in zip(polynomials[::2], polynomials[1::2])] + odd
+    return polynomials[0] if polynomials else polynomial([1], modulus)
+
+
+def expanded(n: int, modulus: int, factors: Factors) -> Poly:
+    return factors.applied(polynomial([1], modulus), n, modulus)

@@ -54,9 +54,8 @@ class Pari:
     def run(self):
         if not shutil.which("gp"):
             return None
-        script = (
-            f"t0=getwalltime(); {' '.join(self.work.split())}; t1=getwalltime(); print(t1-t0); print({self.answer})\n"
-        )
+        script = f"{self.setup}; t0=getwalltime(); {self.work}; t1=getwalltime(); print(t1-t0); print({self.answer})"
+        script = " ".join(script.split()) + "\n"
         result = subprocess.run(
             ["gp", "-q", "-f", "-s", "2G"], input=script, capture_output=True, text=True, check=True
         )

@@ -1,5 +1,6 @@
 """The command line: one thin file for each command."""
 
+import io
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -25,6 +26,7 @@ _COMMANDS = (
     "prove",
     "verify",
     "atlas",
+    "init",
     "doc",
 )
 
@@ -81,4 +83,6 @@ def _fail(message: str, code: int) -> int:
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without Unicode still gets every digit
     sys.exit(run(sys.argv[1:]))

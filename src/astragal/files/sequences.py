@@ -51,7 +51,8 @@ def read_sequence(path: str | PathLike[str], column: str | None = None) -> Serie
         ]
         if not lines:
             raise InputError("the file has no coefficients")
-        if column is None and sum(bool(_PAIR.fullmatch(line)) for _, line in lines) * 2 > len(lines):
+        headed = re.fullmatch(r"[A-Za-z]\S*\t[A-Za-z].*", lines[0][1])
+        if column is None and not headed and sum(bool(_PAIR.fullmatch(line)) for _, line in lines) * 2 > len(lines):
             return _indexed([(n, line.split()) for n, line in lines])
         widths = {line.count(",") for _, line in lines}
         if (
@@ -79,7 +80,7 @@ def _coefficient(value: Any) -> Number:
     number = cell_value(value) if isinstance(value, str) and "," not in value else value
     if not isinstance(number, int | Number) or Number(number).standing != "exact":
         hint = "; a spreadsheet may have rounded it" * isinstance(number, Number)
-        raise InputError(f"'{shortened(str(value or ''))}' is not an integer or a fraction{hint}")
+        raise InputError(f"'{shortened('' if value is None else str(value))}' is not an integer or a fraction{hint}")
     return Number(number)
 
 

@@ -66,7 +66,7 @@ def _split(text: str, separator: str) -> list[Row]:
     return [
         (line, cells)
         for line, cells in rows
-        if any(cells) and not (cells[0].startswith("#") and len(cells[0]) > 1 and not any(cells[1:]))
+        if any(cells) and not (cells[0].startswith(("#", "```")) and len(cells[0]) > 1 and not any(cells[1:]))
     ]
 
 

@@ -80,6 +80,8 @@ class _Printer:
                 return left + (r" \cdot " if dot else r"\," if left[-1].isalpha() else " ") + right, _SUM if left[
                     0
                 ] == "-" else _PRODUCT
+            case ast.BinOp(op=ast.Div(), left=ast.UnaryOp(op=ast.USub(), operand=top)):
+                return rf"-\frac{{{self.latex(top)}}}{{{self.latex(node.right)}}}", _SUM
             case ast.BinOp(op=ast.Div()):
                 return rf"\frac{{{self.latex(node.left)}}}{{{self.latex(node.right)}}}", _FRACTION
             case ast.BinOp(op=ast.Pow()):

@@ -3,7 +3,7 @@
 from astragal.numbers.distribution import Distribution
 from astragal.numbers.extrema import argmax, argmin, maximum, minimum
 from astragal.numbers.fit import fit
-from astragal.numbers.function import derivative
+from astragal.numbers.function import derivative, substitute
 from astragal.numbers.functions import (
     acos,
     acosh,
@@ -115,6 +115,7 @@ __all__ = [
     "sin",
     "sinh",
     "sqrt",
+    "substitute",
     "tan",
     "tanh",
     "zeta",

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from heapq import heappop, heappush
 from itertools import count
+from typing import Any
 
 from flint import arb, ctx, fmpq
 
@@ -70,8 +71,8 @@ def argmin(f: Callable[[Number], Real], lower: Real, upper: Real) -> Number:
     return argmax(_negated(f), lower, upper)
 
 
-def _negated(f: Callable[[Number], Real]) -> Callable[[Number], Real]:
-    return (lambda x: -Number(f(x))) if callable(f) else f
+def _negated(f: Any) -> Callable[[Number], Real]:
+    return -f if hasattr(f, "free_symbols") else (lambda x: -Number(f(x))) if callable(f) else f
 
 
 def _above(x: Number, y: Number) -> bool:

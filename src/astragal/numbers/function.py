@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
+from math import prod
 from typing import Any
 
 from flint import acb, arb, arb_series, ctx, fmpq
@@ -69,12 +70,39 @@ def _tighter(x: arb, y: arb) -> arb:
 
 def trace(f: Callable[[Number], Real], lower: Number, upper: Number, place: Callable[..., Number] = Number) -> Function:
     """Call f once, on place(x) for a variable x that ranges from `lower` to `upper`."""
+    if hasattr(f, "free_symbols"):
+        f = partial(_at_its_symbol, f)
     if not callable(f):
         raise InputError(f"expected a function, such as lambda x: x^2, not {describe(f)}")
     variable = node(tape.VARIABLE, lower, upper)
     body = Number(f(place(variable)))
     tape.shared_variable([variable, body])
     return Function(body)
+
+
+def _at_its_symbol(formula: Any, x: Number) -> Number:
+    if len(formula.free_symbols) > 1:
+        raise InputError("the formula has more than one symbol; substitute for the others first")
+    return substitute(formula, **{str(symbol): x for symbol in formula.free_symbols})
+
+
+def substitute(formula: Any, **values: Any) -> Any:
+    """A sympy formula made of arithmetic and powers, at these values of its symbols: numbers, or series.
+
+    >>> from sympy import Symbol
+    >>> substitute(1 / (1 + Symbol("p") ** 2), p=0.5)
+    4/5 (exact)
+    """
+    if not hasattr(formula, "free_symbols") or formula.is_Rational:
+        return Number(formula)
+    if formula.is_Symbol:
+        if (value := values.get(str(formula))) is None:
+            raise InputError(f"give a value for {formula}")
+        return value if hasattr(value, "_shift") else Number(value)
+    if not (formula.is_Add or formula.is_Mul or formula.is_Pow):
+        raise InputError(f"only arithmetic and powers can be substituted into, not {type(formula).__name__}")
+    parts = [substitute(argument, **values) for argument in formula.args]
+    return sum(parts) if formula.is_Add else prod(parts) if formula.is_Mul else parts[0] ** parts[1]
 
 
 class Interval:

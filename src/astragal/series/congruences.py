@@ -43,10 +43,14 @@ def find_congruences(sample: Sample, max_step: int, moduli: Iterable[int] | None
         return values[(residue - sample.start) % step :: step]
 
     @cache
+    def flags(modulus: int) -> bytes:
+        return bytes((c % modulus != 0 if c else 2) if modulus else c != 0 for c in values)
+
+    @cache
     def tally(step: int, residue: int, modulus: int) -> tuple[int, int]:
         """Count the terms that could break a congruence, and those that do. Zeros say nothing about a modulus."""
-        pool = [c for c in part(step, residue) if c or not modulus]
-        return len(pool), sum(1 for c in pool if (c % modulus if modulus else c))
+        marks = flags(modulus)[(residue - sample.start) % step :: step]
+        return len(marks) - marks.count(2), marks.count(1)
 
     def surprising(step: int, residue: int, modulus: int) -> bool:
         """In each coarser progression, how likely is it that the terms which break it would all miss this one?"""

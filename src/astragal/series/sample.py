@@ -41,4 +41,4 @@ def sample_of(series: Any, count: int) -> Sample:
 
 def finding(statement: str, fitted: int, total: int, **details: Any) -> Conjecture:
     counts = {"fitted": fitted, "confirmed": total - fitted}
-    return Conjecture(statement, f"fitted on {fitted:,} terms, confirmed on {total - fitted:,} more", details | counts)
+    return Conjecture(statement, f"fitted on {fitted:,}, confirmed on {total - fitted:,} more terms", details | counts)

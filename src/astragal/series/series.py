@@ -60,7 +60,7 @@ class Series(SeriesNode):
 
         >>> from astragal import euler
         >>> (1 / euler(1)).at("9/10")
-        777564.20335958218195 (enclosed)
+        777564.20335958218103 (enclosed)
         """
         return value_at(self, Number(x))
 

@@ -148,7 +148,8 @@ class Branching:
     def _moment(self, order: int) -> Number:
         if self.start == 0 or len(self._chances) == 1:
             return Number(min(self.start, 1))
-        return inf if self._mean >= 1 else apply(MOMENT, self.start, order, *self._chances)
+        scale = int(self._generating_function().denom()) if self._rationals else 1
+        return inf if self._mean >= 1 else apply(MOMENT, self.start, order, scale, *(c * scale for c in self._chances))
 
     def p_length(self, n: int) -> Number:
         """P(T = n): exact while the fraction has under 80,000 digits, and then enclosed.

@@ -5,6 +5,7 @@ here takes the chances of the faces 0, 1, 2, … as its last arguments, and need
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, count, islice
 from typing import Any
 
@@ -27,13 +28,13 @@ def pairs(chances: Sequence[Any]) -> Any:
     return sum(face * (face - 1) // 2 * chance for face, chance in enumerate(chances))
 
 
-def lasting(chances: Sequence[arb], u: arb | int = 1) -> Iterator[arb]:
+def lasting(weights: Sequence[arb], u: arb | int = 1, total: int = 1) -> Iterator[arb]:
     """Yield u, g(u), g(g(u)), …. Written as g(u) = u·Σ P(face > j)·(1 − u)^j, the step does not cancel."""
-    above, u = arb_poly(list(accumulate(chances[:0:-1]))[::-1]), arb(u)
+    above, u = arb_poly(list(accumulate(weights[:0:-1]))[::-1]), arb(u)
     with task("following the rolls") as advance:
         for n in count(1):
             yield u
-            u *= above(1 - u)
+            u = u * above(1 - u) / total
             if n % 4096 == 0:
                 BRANCHING_ROLLS.require(n)
                 advance(4096)
@@ -94,15 +95,22 @@ def _tail_constant(*chances: arb) -> arb:
 
 def ended_by(start: int, n: int, chances: Sequence[fmpq]) -> fmpq | None:
     """Return P(T ≤ n) = fⁿ(0)^start for any mean, or None if it is too large a fraction."""
-    f, ended = fmpq_poly(list(chances)), fmpq(0)
+    f = fmpq_poly(list(chances))
     size = max(chance.height_bits() for chance in chances)
     if f.degree() <= 1 and f[0]:  # f is linear: 1 − fⁿ(0) = mⁿ
         return (1 - f[1] ** min(n, EXACT_BITS)) ** start if f[1] == 0 or n * size * start <= EXACT_BITS else None
-    for _ in range(n if f[0] else 0):
-        if (ended.height_bits() * f.degree() + size) * start > EXACT_BITS:
-            return None
-        ended = f(ended)
-    return ended**start if ended else ended
+    early = _early_iterates(tuple(chances)) if f[0] else [fmpq(0)]
+    if f[0] and (n >= len(early) or early[n].height_bits() * start > EXACT_BITS):
+        return None
+    return early[n] ** start if f[0] else early[0]
+
+
+@lru_cache(maxsize=16)
+def _early_iterates(chances: tuple[fmpq, ...]) -> list[fmpq]:
+    f, iterates = fmpq_poly(list(chances)), [fmpq(0)]
+    while iterates[-1].height_bits() * f.degree() <= EXACT_BITS:
+        iterates.append(f(iterates[-1]))
+    return iterates
 
 
 LONGER = Operation(_longer)

@@ -23,13 +23,14 @@ class _Tail:
     m^(N+1).
     """
 
-    def __init__(self, start: int, chances: Sequence[arb], degree: int) -> None:
+    def __init__(self, start: int, weights: Sequence[arb], scale: int, degree: int) -> None:
+        chances, self.scale = [weight / scale for weight in weights], scale
         self.m, self.degree = mean(chances), degree
         f = arb_poly(list(chances))
         # Any radius R is sound. This one is near where P stops converging, and keeps |h|(R) small.
         self.radius = ((1 - self.m) / (4 * pairs(chances) + 1)).min(arb(fmpq(1, start))).mid()
         self.reach = f(1 + self.radius) - 1  # at least |g|(R)
-        self.g = arb_poly([0, *(-f(arb_poly([1, -1]))).coeffs()[1 : degree + 1]])
+        self.scaled_g = arb_poly([0, *(-arb_poly(list(weights))(arb_poly([1, -1]))).coeffs()[1 : degree + 1]])
         h = arb_poly([0] + [(-1) ** (j + 1) * comb(start, j) for j in range(1, min(start, degree) + 1)])
         self.first, self.first_error = self._solved(h, (start * self.radius).exp())
 
@@ -41,9 +42,9 @@ class _Tail:
         for j in range(1, self.degree + 1):
             # P is used where u^N is below the precision, so each further coefficient needs fewer bits.
             with working(precision - (j - 1) * precision // (self.degree + 1) + 4 * self.degree + 64):
-                power = (power * self.g).truncate(self.degree + 1)
-                coefficients.append(known[j] / (1 - self.m**j))
-                known += power * coefficients[j]
+                power = (power * self.scaled_g).truncate(self.degree + 1)
+                coefficients.append(known[j] / (1 - power[j] / self.scale**j))
+                known += power * (coefficients[j] / self.scale**j)
         majorant = arb_poly([abs(c) for c in coefficients])(self.reach)
         return arb_poly(coefficients), (h_bound + majorant) / (1 - self.m ** (self.degree + 1))
 
@@ -52,20 +53,21 @@ class _Tail:
         return polynomial, bound + self.first_error / (1 - self.m ** (self.degree + 1))
 
 
-def _moment(start: int, order: int, *chances: arb) -> arb:
-    m = mean(chances)
+def _moment(start: int, order: int, scale: int, *weights: arb) -> arb:
+    """The chances are weights/scale. Multiplying by a small integer weight is much cheaper than by a long ball."""
+    m = mean(weights) / scale
     if not 0 < m < 1:
         return NAN
     # The direct sum takes about steps/N terms, and the polynomial about N² operations.
     steps = ctx.prec / max(float(-m.log()), 1e-300)
-    tail = _Tail(start, chances, min(int(0.9 * steps ** (1 / 3)) + 2, 400))
+    tail = _Tail(start, weights, scale, min(int(2.6 * steps ** (1 / 3)) + 2, 400))
     second, second_error = tail.second() if order == 2 else (None, arb(0))
     bound = (tail.first_error + second_error).upper()
     if not bound.is_finite():
         return NAN
     small = (tail.radius * ((arb((1, -ctx.prec)) / bound.max(arb(1))).log() / (tail.degree + 1)).exp()).lower()
     total = arb(0)
-    for n, u in enumerate(lasting(chances)):
+    for n, u in enumerate(lasting(weights, total=scale)):
         if u < small:
             break
         if not u.rad() < 1:
@@ -79,13 +81,13 @@ def _moment(start: int, order: int, *chances: arb) -> arb:
     return total + (2 * n - 1) * rest + 2 * (second(u) + error(second_error * shrink))
 
 
-def _exact_moment(start: int, order: int, *chances: fmpq) -> fmpq | None:
+def _exact_moment(start: int, order: int, scale: int, *weights: fmpq) -> fmpq | None:
     """If every face is 0 or 1 then u_n = mⁿ, and expanding h leaves geometric series."""
-    if len(chances) > 2 or start**2 * chances[1].height_bits() > 2**20:
+    if len(weights) > 2 or start**2 * scale.bit_length() > 2**20:
         return None
     total = fmpq(0)
     for j in range(1, start + 1):
-        x = chances[1] ** j
+        x = (weights[1] / scale) ** j
         total += (-1) ** (j + 1) * comb(start, j) * (1 / (1 - x) if order == 1 else (1 + x) / (1 - x) ** 2)
     return total
 

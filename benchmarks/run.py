@@ -19,7 +19,7 @@ INTRODUCTION = """# Speed
 `make bench` writes this page; `make bench ONLY="battle apery"` rewrites some rows. Each side runs in a new process, and
 counts the best of up to five runs, without its imports. The answers must agree. A ratio is the peer's time over
 Astragal's, from the same run. Where a peer has a slower method than ours, its entry names it. A peer that is not
-installed is left out: PARI/GP is Debian's `pari-gp`.
+installed is left out: they are Debian's `pari-gp` and the `bench` extra.
 """
 
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import textwrap
 from dataclasses import dataclass
+from pathlib import Path
 
 _HARNESS = """
 import json, resource, sys, time
@@ -36,7 +37,7 @@ class Python:
 
     def run(self):
         code = _HARNESS.format(setup=textwrap.dedent(self.setup), work=textwrap.dedent(self.work), answer=self.answer)
-        result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+        result = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent, capture_output=True, text=True)
         if "ModuleNotFoundError" in result.stderr:
             return None
         if result.returncode:

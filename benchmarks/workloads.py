@@ -25,6 +25,19 @@ def fraction_mod(numerator, denominator):
 
 EXACT = fraction_mod("x.exact.numerator", "x.exact.denominator")
 
+
+def game(key, title, work, **peers):
+    """Model building is timed on every side."""
+    pair = fraction_mod("x[0]", "x[1]")
+    rivals = [
+        Python(
+            name, f"x = {call}", pair, f"import {call.split('_')[0].replace('storm', 'stormpy')}; from games import *"
+        )
+        for name, call in peers.items()
+    ]
+    return Workload(key, f"`Game`: {title}", ours(f"x = {work}", EXACT, "from games import *"), rivals)
+
+
 WORKLOADS = [
     Workload(
         "daleks-series",
@@ -218,5 +231,38 @@ WORKLOADS = [
                 "from mpmath import mp, mpf, nsum, inf; from math import comb",
             ),
         ],
+    ),
+]
+WORKLOADS += [
+    game(
+        "game-battle",
+        "a 300 v 300 battle",
+        "Game((299, 300), battle).probability(lambda s: s[1] == 0)",
+        icepool="icepool_battle()",
+        Storm="storm_battle()",
+    ),
+    game(
+        "game-countdown",
+        "countdown to 10,000",
+        "Game(10000, countdown).probability(lambda n: n == 0)",
+        Storm="storm_countdown()",
+    ),
+    game(
+        "game-snakes",
+        "snakes and ladders, 3,000 squares and 300 jumps",
+        "Game(0, snakes([6])).mean_turns()",
+        Storm="storm_snakes([6])",
+    ),
+    game(
+        "game-snakes-choice",
+        "the same with a choice of d4 or d6",
+        "Game(0, snakes([4, 6])).mean_turns()",
+        Storm="storm_snakes([4, 6])",
+    ),
+    Workload(
+        "game-million",
+        "`Game`: a million states without cycles",
+        ours("x = Game(0, lambda n: {n + 1: 1, n + 2: 1} if n < 10**6 else None).probability(lambda n: n >= 10**6)"),
+        [],
     ),
 ]

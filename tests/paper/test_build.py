@@ -134,7 +134,9 @@ def test_styles(build, tmp_path, column, raw, latex):
 
 
 def test_layouts_compile(build, tmp_path, pdflatex):
-    columns = "{ value = 'n' }, { for = { k = [1, 2] }, value = 'k * (n % 3 - 1) / 10^(n % 9)', digits = 2, best = 'max' }"
+    columns = (
+        "{ value = 'n' }, { for = { k = [1, 2] }, value = 'k * (n % 3 - 1) / 10^(n % 9)', digits = 2, best = 'max' }"
+    )
     table_of(build, tmp_path, columns, "{ n = 'range(120)' }", "caption = 'Long'\nnote = 'A note.'\ngroup = 'n // 10'")
     assert "(3 pages" in pdflatex(tmp_path / "out/t.tex").replace("4 pages", "3 pages")
     table_of(build, tmp_path, columns, more="float = false")

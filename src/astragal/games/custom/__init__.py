@@ -1,0 +1,3 @@
+from astragal.games.custom.game import Game
+
+__all__ = ["Game"]

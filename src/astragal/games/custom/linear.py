@@ -1,0 +1,67 @@
+"""Solving x = A·x + b, for a sparse A ≥ 0 whose powers tend to zero, in any field."""
+
+from heapq import heapify, heappop, heappush
+from typing import Any
+
+from flint import fmpq, fmpq_mat
+
+from astragal.base.limits import require_memory
+from astragal.base.progress import task
+
+Rows = dict[int, dict[int, Any]]
+
+
+def solve(rows: Rows, constants: dict[int, Any]) -> tuple[dict[int, Any], Any]:
+    """Return y and a positive scale with x = y/scale. The arguments are used up.
+
+    Unknowns are eliminated cheapest first. No pivot is zero, since I − A is an M-matrix. With rationals, a core that has
+    become dense goes to flint, and its denominator is the scale, which keeps the gcds of the last step small.
+    """
+    users: dict[int, set[int]] = {i: set() for i in rows}
+    for i, row in rows.items():
+        for j in row:
+            users[j].add(i)
+    heap = [(len(users[i]) * len(rows[i]), i) for i in rows]
+    heapify(heap)
+    rational, eliminated = isinstance(next(iter(constants.values())), fmpq), []
+    with task("eliminating states", len(rows)) as advance:
+        while heap:
+            cost, i = heappop(heap)
+            if (now := len(users[i]) * len(rows[i])) > cost:
+                heappush(heap, (now, i))
+                continue
+            if rational and now > 64 and 16 * now > len(rows) ** 2:
+                break
+            eliminated.append((i, _eliminate(i, rows, constants, users)))
+            advance(1)
+    values, scale = _dense(rows, constants) if rows else ({}, 1)
+    for i, row in reversed(eliminated):
+        values[i] = sum([a * values[j] for j, a in row.items()], constants[i] * scale)
+    return values, scale
+
+
+def _eliminate(i: int, rows: Rows, constants: dict[int, Any], users: dict[int, set[int]]) -> dict[int, Any]:
+    row = rows.pop(i)
+    if i in row:
+        factor = 1 / (1 - row.pop(i))
+        row, constants[i] = {j: a * factor for j, a in row.items()}, constants[i] * factor
+    for j in row:
+        users[j].discard(i)
+    for user in users.pop(i) - {i}:
+        target = rows[user]
+        weight = target.pop(i)
+        constants[user] += weight * constants[i]
+        for j, a in row.items():
+            if j in target:
+                target[j] += weight * a
+            else:
+                target[j] = weight * a
+                users[j].add(user)
+    return row
+
+
+def _dense(rows: Rows, constants: dict[int, Any]) -> tuple[dict[int, Any], Any]:
+    require_memory(400 * len(rows) ** 2, f"a dense system of {len(rows):,} states")
+    matrix = fmpq_mat([[int(i == j) - row.get(j, 0) for j in rows] for i, row in rows.items()])
+    numerators, denominator = matrix.solve(fmpq_mat([[constants[i]] for i in rows])).numer_denom()
+    return dict(zip(rows, map(fmpq, numerators.entries()))), denominator

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: tables test lint paper audit bench
+.PHONY: tables test lint paper audit docs install-test bench
 
 tables: .venv/installed
 	$(BIN)/astragal build tables/paper.toml --out tables
@@ -24,6 +24,13 @@ paper: tables
 
 audit: .venv/installed
 	$(BIN)/astragal check $(patsubst %,examples/%.toml,countdown branching daleks battle) --errata docs/errata.md
+
+docs: audit
+	$(BIN)/python docs/generate.py
+
+# FROM may also be sdist or git. LOWEST=1 takes the oldest versions that pyproject.toml allows.
+install-test:
+	PYTHON=$(PYTHON) LOWEST=$(LOWEST) bash .ci/install-test $(FROM)
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/run.py $(ONLY)

@@ -1,0 +1,74 @@
+"""Write the pages that come from the source: reference.md and limits.md."""
+
+from pathlib import Path
+
+import astragal
+from astragal.base import limits
+from astragal.games.custom.solution import Solution
+from astragal.language.builtins import BUILTINS
+from astragal.language.vocabulary import documentation, entries, signature
+from astragal.numbers import graph
+from astragal.numbers.roots import MOST_BOXES
+from astragal.series import series
+
+REFERENCE = """# Reference
+
+Every public name, with the first paragraph of its documentation. `astragal doc NAME` and Python's `help` show the rest.
+"""
+LIMITS = f"""# Limits
+
+Input past a limit is refused with a `LimitError`, and exit code 2. That happens at once where the input shows the size, and
+otherwise when the count is reached.
+
+{{table}}
+
+Work on a series, a battle grid or a large game is also refused if its estimated memory is more than the machine has, or
+than `ulimit -v` allows. A modulus is below 2⁶³. The certificate checker takes dice up to d1000, and ten million steps. Functions in
+a spec can call each other about 80 deep.
+
+## Effort
+
+Past these, the answer is undecided.
+
+| Question | Effort |
+|---|---|
+| a digit or a comparison | twice the precision asked for, plus {graph.EXTRA_BITS:,} bits, plus twice the size of the
+largest fraction | | roots and extrema | {MOST_BOXES:,} boxes | | the first term of a series that is not zero |
+{series.SEARCHED_TERMS:,} terms | | a countdown period | the game's `effort` |
+"""
+
+
+def _table(names):
+    rows = [
+        (signature(name, value), " ".join(documentation(value).split("\n\n")[0].split()))
+        for name, value in entries(names)
+    ]
+    return "\n".join(
+        [
+            "| Name | |",
+            "|---|---|",
+            *(f"| `{call}` | {doc.replace('|', '∣').replace('*', '∗')} |" for call, doc in rows),
+        ]
+    )
+
+
+def pages():
+    layers = {"Games": astragal.games, "Numbers": astragal.numbers, "Series": astragal.series}
+    sections = {title: {name: getattr(layer, name) for name in layer.__all__} for title, layer in layers.items()}
+    shared = {name for names in sections.values() for name in names}
+    sections["Games"]["Solution"] = Solution
+    sections["Only in Python"] = {name: getattr(astragal, name) for name in astragal.__all__ if name not in shared}
+    reference = REFERENCE + "".join(f"\n## {title}\n\n{_table(names)}\n" for title, names in sections.items())
+    reference += (
+        "\n## Only in expressions\n\nThese work like Python's: " + ", ".join(f"`{name}`" for name in BUILTINS) + ".\n"
+    )
+    rows = [f"| {limit.what} | {limit.most:,} |" for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
+    return {
+        "reference.md": reference,
+        "limits.md": LIMITS.format(table="\n".join(["| What | At most |", "|---|--:|", *rows])),
+    }
+
+
+if __name__ == "__main__":
+    for name, text in pages().items():
+        Path(__file__).with_name(name).write_text(text, encoding="utf-8")

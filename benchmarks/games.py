@@ -45,8 +45,8 @@ def storm(model, question):
         file.flush()
         program = stormpy.parse_prism_program(file.name)
     properties = stormpy.parse_properties(question, program)
-    built = stormpy.build_sparse_exact_model(program, properties)
-    top, _, bottom = str(stormpy.model_checking(built, properties[0]).at(built.initial_states[0])).partition("/")
+    built = stormpy.build_model[stormpy.Rational](program, properties)
+    top, _, bottom = str(stormpy.model_checking(built, properties[0])[built.initial_states[0]]).partition("/")
     return int(top), int(bottom or 1)
 
 

@@ -20,6 +20,7 @@ from astragal import AstragalError, build, check, evaluate, read_sequence
 from astragal.base.scope import working
 from astragal.files.tabular import read_table
 from astragal.games.branching import iteration, moments
+from astragal.games.countdown import orbit
 from astragal.games.daleks import survival
 from astragal.numbers import tails
 from astragal.numbers.graph import ball_at
@@ -144,37 +145,40 @@ def test_the_ratio_bound_holds_from_there_on(top, bottom, n):
 @pytest.mark.parametrize(
     "text",
     [
-        "infinite_sum(lambda k: (k + 1)*0.9999^k)",
+        "infinite_sum(lambda k: (k + 1)*0.9^k)",
         "infinite_product(lambda k: 1 + 0.9^k)",
         "Countdown(5, 7, effort=0).limit()",
-        "Daleks(0.1).survival(10^6)",
+        "Branching([0, 0, 0, 0, 2, 3], 5).mean_length()",
+        "Branching([0, 0, 0, 0, 2, 3], 5).length_variance()",
     ],
 )
-@pytest.mark.parametrize("bits", range(8, 40, 5))
-def test_slow_tails_at_very_low_precision(text, bits):
-    assert (
-        ball_at(evaluate(text), bits).contains(ball_at(evaluate(text), 100))
-        or not ball_at(evaluate(text), bits).is_finite()
-    )
+def test_a_sum_that_stops_early_still_encloses(text, monkeypatch):
+    true = ball_at(evaluate(text), 400)
+    for module in (tails, moments, orbit):
+        monkeypatch.setattr(module, "stopping_bits", lambda: 12)
+    rough = ball_at(evaluate(text), 200)
+    assert rough.contains(true) and 4 < rough.rel_accuracy_bits() < 100
 
 
-PAST_A_LIMIT = [
-    "9^9^9", "factorial(10^9)", "binomial(10^9, 5*10^8)", "bernoulli(10^9)", "zeta(-10^9 - 1)", "rising(1/3, 10^10)", "pi.digits(10^10)",
-    "exp(10^9).places(1)", "1e9999999999", "range(10^10)", "euler(1)[10^10]", "Daleks.series()[10^6]", "(1/(1 - 7^999*q))[10^5]",
-    "((1 + 3*q)^(10^9))[10^6]", "exp(q)[10^6]", "pochhammer(q, q, 10^10)", "qsum(lambda n: (n - 10^9)^2)", "explore(q, max_step=10^9)",
-    "series_relations([q, q, q], degree=99)", "identify(pi, digits=10^9)", "relation([pi]*999)", "Countdown(10^9)", "Countdown(5, 7, effort=10^9)",
-    "Countdown(2, 4).win(10^9, policy=2)", "Branching([0, 10^9])", "Branching([0, 2]).p_longer(10^12)", "Branching([0, 2, 3]).dice_at(99)",
-    "Branching([0, 2], 10^9).dice_at(1)", "Branching([0, 2]).p_total(10^9)", "Branching([0, 0, 2]).simulate(10^30)", "Daleks(1e-30).survival().digits()",
-    "Daleks(0.5).board(10^6)", "Daleks(0.5).simulate(10^12)", "Daleks.formula('w', 10^6)", "Battle(10^9, 10^9)", "Battle(9, 9, attack_dice=99)",
-    "Battle(9, 9, sides=10^9)", "Battle(10^4, 10^4).grid()", "Battle(20000, 20000).survivors()", "Battle(0, 20000).attackers_needed(0.5)",
-    "Game(0, lambda n: None).p_turns(10^9)", "(1 - q^(10^12))[10^7]", "(2*q)^(10^12)", "qbinomial(10^9, 10^8)",
-]  # fmt: skip
+PAST_A_LIMIT = """
+9^9^9; factorial(10^9); binomial(10^9,5*10^8); bernoulli(10^9); zeta(-10^9-1); rising(1/3,10^10); pi.digits(10^10);
+exp(10^9).places(1); 1e9999999999; range(10^10); euler(1)[10^10]; Daleks.series()[10^6]; (1/(1-7^999*q))[10^5];
+((1+3*q)^(10^9))[10^6]; exp(q)[10^6]; pochhammer(q,q,10^10); qsum(lambda n: (n - 10^9)^2); explore(q,max_step=10^9);
+series_relations([q,q,q],degree=99); identify(pi,digits=10^9); relation([pi]*999); Countdown(10^9);
+Countdown(5,7,effort=10^9); Countdown(2,4).win(10^9,policy=2); Branching([0,10^9]);
+Branching([0,2]).p_longer(10^12).digits(); Branching([0,2,3]).dice_at(99); Branching([0,2],10^9).dice_at(1);
+Branching([0,2]).p_total(10^9); Branching([0,0,2]).simulate(10^30); Daleks(1e-30).survival().digits();
+Daleks(0.5).board(10^6); Daleks(0.5).simulate(10^12); Daleks.formula('w',10^6); Battle(10^9,10^9);
+Battle(9,9,attack_dice=99); Battle(9,9,sides=10^9); Battle(10^4,10^4).grid(); Battle(20000,20000).survivors();
+Battle(0,20000).attackers_needed(0.5); Game(0, lambda n: None).p_turns(10^9); (1-q^(10^12))[10^7]; (2*q)^(10^12);
+qbinomial(10^9,10^8)
+""".split(";")
 _REFUSALS = """
-import resource, sys, time
+import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
 from astragal import LimitError, evaluate
 for text in sys.argv[1:]:
-    print(text, flush=True)
+    print(text.strip(), flush=True)
     try:
         evaluate(text)
         sys.exit("not refused")
@@ -223,7 +227,7 @@ SPEC = (ROOT / "src/astragal/paper/starter/spec.toml").read_text().split("[[figu
     0
 ] + '[[macro]]\nname = "m"\nvalue = "pi"\n'
 CLAIMS = (ROOT / "src/astragal/paper/starter/claims.toml").read_text()
-KEYS = "name caption rows columns value stated equals holds for where digits places style error data group symbols expect trials formula x"
+KEYS = "name caption rows columns value stated equals holds for where digits places style error data group symbols trials formula"
 VALUES = [
     "1",
     "-1",

@@ -92,6 +92,23 @@ def test_negative_weights_and_losing_generators_are_rejected():
         verify(good | {"generators": [g, [-int(x) for x in g]], "weights": [[1, 0], [1, 0], [0, 1]]})
 
 
+def test_ties_must_be_the_same_throughout():
+    # The next window is flat, so the limit is right. But then both dice tie, and the period does not start at 4.
+    early = {
+        "start": 4,
+        "period_start": 4,
+        "word": [2],
+        "recurrence": [0, 1],
+        "generators": [[2, 3, 3]],
+        "weights": [[1], [0]],
+    }
+    with pytest.raises(Invalid, match="leaves the cone"):
+        verify(SAMPLES[2, 3] | early)
+    flat_too = {"generators": [[2, 3, 3], [1, 1, 1]], "weights": [[1, 0], [0, 1], [0, 1]]}
+    with pytest.raises(Invalid, match="other dice are best on generator 2"):
+        verify(SAMPLES[2, 3] | early | flat_too)
+
+
 @settings(max_examples=400)
 @given(st.sampled_from(list(SAMPLES)), st.data())
 def test_whatever_is_accepted_is_true(dice, data):

@@ -45,6 +45,11 @@ def magnitude(x: arb) -> int:
     return int(mantissa.bit_length() + exponent)
 
 
+def stopping_bits() -> int:
+    """A sum stops once its tail is below 2^−this. Tests lower it, to see tail bounds that rounding errors would hide."""
+    return ctx.prec
+
+
 def negligible(bound: arb, beside: Ball = 1) -> bool:
     """Is an error of `bound` below the working precision, relative to `beside`?"""
     return bool(bound < abs(beside + arb(0)).abs_upper() * arb((1, -ctx.prec)))

@@ -10,7 +10,7 @@ from flint import acb, acb_poly, acb_series, arb, arb_poly, ctx, fmpq, fmpz, fmp
 from astragal.base.limits import SUM_TERMS
 from astragal.base.progress import task
 from astragal.base.scope import working
-from astragal.numbers.balls import NAN, error, hull, magnitude
+from astragal.numbers.balls import NAN, error, hull, magnitude, stopping_bits
 from astragal.numbers.function import Function
 from astragal.numbers.graph import Operation, ball_at
 
@@ -37,7 +37,7 @@ def _geometric(top: Coefficients, bottom: Coefficients, n: int, z: arb) -> arb:
         while term.is_finite():
             theta = ratio_bound(top, bottom, z, n)
             if theta < 1:
-                missing = magnitude(rest := abs(term) / (1 - theta)) - magnitude(total) + ctx.prec
+                missing = magnitude(rest := abs(term) / (1 - theta)) - magnitude(total) + stopping_bits()
                 if missing <= 0 or term.is_zero():
                     return total + error(rest)
                 size = min(size, int(missing / max(float(-theta.log_base(2)), 1e-30)) + 1) if theta > 0 else 1
@@ -105,7 +105,7 @@ def _geometric_product(
             for term, top, bottom, z in parts:
                 theta = ratio_bound(top, bottom, ball_at(z.body, ctx.prec), n)
                 rest += abs(ball_at(term.at(n), ctx.prec)) / (1 - theta) if theta < 1 else NAN
-            if rest < arb((1, -ctx.prec)):
+            if rest < arb((1, -stopping_bits())):
                 return total * (1 + error(rest.expm1()))
             SUM_TERMS.require(100 * (n - first))
             for k in range(n, n + 16):

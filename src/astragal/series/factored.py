@@ -58,8 +58,10 @@ class Factors:
     def applied(self, p: Poly, n: int, modulus: int) -> Poly:
         """Return p times these factors, modulo q^n."""
         active = [(a, k, e) for (a, k), e in self.powers.items() if k < n]
-        growth = max(((a.height_bits() - 1) / k for a, k, e in active if e < 0 and not modulus), default=0)
-        require_memory(growth * n * n / 4, f"this quotient to {n:,} terms")
+        for a, k, e in active if not modulus else ():
+            count = n // k if e < 0 else min(e, n // k)  # the terms of (1 − a·q^k)^e, and about the bits of the last
+            bits = count * (a.height_bits() - 1) + min(count, abs(e) - 1) * max(count, abs(e)).bit_length() / 4
+            require_memory(count * bits / 4, f"this product to {n:,} terms")
         if sum(abs(e) for _, _, e in active) > _FEW:
             top, bottom = self.fraction(n, modulus)
             return times(times(p, top, n), bottom if bottom.is_one() else inverse(bottom, n), n)

@@ -97,6 +97,7 @@ class Branching:
         """The law of the number of dice after n rolls."""
         law, f = fmpq_poly([0, 1]), self._generating_function()
         BRANCHING_ROLLS.require(n := whole(n, "the number of rolls", 0))
+        _require_size(f, max(f.degree(), 1) ** min(max(n - 1, 0), 64) * self.start * bool(n))
         for _ in range(n if self.start else 0):
             _require_size(law, f.degree() * self.start)
             law = f(law)

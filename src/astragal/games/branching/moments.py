@@ -10,7 +10,7 @@ from flint import arb, arb_poly, ctx, fmpq
 
 from astragal.base.scope import working
 from astragal.games.branching.iteration import lasting, mean, pairs
-from astragal.numbers.balls import NAN, error, integer_power
+from astragal.numbers.balls import NAN, error, integer_power, stopping_bits
 from astragal.numbers.graph import Operation
 
 
@@ -65,7 +65,7 @@ def _moment(start: int, order: int, scale: int, *weights: arb) -> arb:
     bound = (tail.first_error + second_error).upper()
     if not bound.is_finite():
         return NAN
-    small = (tail.radius * ((arb((1, -ctx.prec)) / bound.max(arb(1))).log() / (tail.degree + 1)).exp()).lower()
+    small = (tail.radius * ((arb((1, -stopping_bits())) / bound.max(arb(1))).log() / (tail.degree + 1)).exp()).lower()
     total = arb(0)
     for n, u in enumerate(lasting(weights, total=scale)):
         if u < small:

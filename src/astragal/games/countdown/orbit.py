@@ -5,10 +5,10 @@ from itertools import accumulate, pairwise
 from math import lcm, prod
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from astragal.base.progress import task, track
-from astragal.numbers.balls import hull
+from astragal.numbers.balls import hull, stopping_bits
 from astragal.numbers.graph import Operation
 
 Dice = tuple[int, ...]  # distinct, in increasing order
@@ -79,7 +79,7 @@ def _enclosure(dice: Dice, target: int | None) -> arb:
     Rounding down loses less than one unit a step, and a step does not enlarge earlier errors. Every later value lies
     between the least and the greatest of the last D.
     """
-    bits, size, n = ctx.prec + 2 * ctx.prec.bit_length() + 2 * dice[-1].bit_length(), dice[-1], 0
+    bits, size, n = stopping_bits() + 2 * stopping_bits().bit_length() + 2 * dice[-1].bit_length(), dice[-1], 0
     sums = [0] * size + [1 << bits]
     with task("enclosing the countdown", bits) as progress:
         spread = bits

@@ -46,7 +46,9 @@ def storm(model, question):
         program = stormpy.parse_prism_program(file.name)
     properties = stormpy.parse_properties(question, program)
     built = stormpy.build_model[stormpy.Rational](program, properties)
-    top, _, bottom = str(stormpy.model_checking(built, properties[0])[built.initial_states[0]]).partition("/")
+    top, _, bottom = (
+        str(stormpy.model_checking(built, properties[0])[built.initial_states[0]]).split(" [")[0].partition("/")
+    )
     return int(top), int(bottom or 1)
 
 

@@ -2,34 +2,42 @@
 
 __version__ = "0.1.0"
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from astragal import games, numbers, series
 from astragal.base.errors import AstragalError, DomainError, InputError, LimitError, Undecided
-from astragal.files.atlas import atlas
-from astragal.files.sequences import read_sequence
 from astragal.games import *  # noqa: F403
 from astragal.language.vocabulary import evaluate
 from astragal.numbers import *  # noqa: F403
-from astragal.paper.build import build
-from astragal.paper.claims import check, errata
-from astragal.paper.interactive import Table
 from astragal.series import *  # noqa: F403
 
-# The mathematical names are declared once, in the `__all__` of their layers, which is also the vocabulary of
-# expressions.
-__all__ = [
-    "AstragalError",
-    "DomainError",
-    "InputError",
-    "LimitError",
-    "Table",
-    "Undecided",
-    "atlas",
-    "build",
-    "check",
-    "errata",
-    "evaluate",
-    "read_sequence",
-]
+__all__ = ["AstragalError", "DomainError", "InputError", "LimitError", "Undecided", "evaluate"]
+__all__ += ["Table", "atlas", "build", "check", "errata", "read_sequence"]
+# The mathematical names are declared once, in their layers, whose `__all__` is also the vocabulary of expressions.
 __all__ += numbers.__all__
 __all__ += series.__all__
 __all__ += games.__all__
+
+# What deals with files is imported when it is first used, so that a plain question starts quickly.
+_LATER = {
+    "Table": "paper.interactive",
+    "atlas": "files.atlas",
+    "build": "paper.build",
+    "check": "paper.claims",
+    "errata": "paper.claims",
+    "read_sequence": "files.sequences",
+}
+
+if TYPE_CHECKING:
+    from astragal.files.atlas import atlas
+    from astragal.files.sequences import read_sequence
+    from astragal.paper.build import build
+    from astragal.paper.claims import check, errata
+    from astragal.paper.interactive import Table
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LATER:
+            raise AttributeError(f"module 'astragal' has no attribute '{name}'")
+        return getattr(import_module(f"astragal.{_LATER[name]}"), name)

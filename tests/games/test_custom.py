@@ -173,3 +173,11 @@ def test_an_icepool_die_is_a_distribution():
 
 def test_a_plugin_reaches_the_command_line(astragal):
     assert astragal("eval", "craps.probability(won)", "--plugin", ROOT / "examples/games.py").out.startswith("244/495")
+
+
+def test_symbols_in_a_game_that_may_not_end():
+    ruin = Game(1, lambda n: {n + 1: p, n - 1: 1 - p} if 0 < n < 3 else {n: 1})
+    assert sympy.cancel(ruin.probability(lambda n: n == 3) - p**2 / (1 - p + p**2)) == 0 and ruin.mean_turns() == inf
+    assert str(Game(0, {0: {1: 1, 2: 1}, 1: {1: 1}}.get).turns_generating_function()) == "z/2"
+    assert Game(0, {0: {1: p / (p + 1) + 1 / (p + 1), 2: 1}}.get).final_states()[1] == Fraction(1, 2)
+    assert Game(0, lambda s: None).mean_payoff(lambda s: p * 0.517208123456) == p * sympy.Rational("0.517208123456")

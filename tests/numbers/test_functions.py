@@ -175,6 +175,7 @@ def test_what_diverges_is_never_a_number(text):
 
 
 def test_kinks_cuts_and_tiny_integrals():
+    assert evaluate("integral(lambda x: rising(x, 3), -3, 2)").digits(5) == "13.750"
     assert evaluate("integral(lambda x: abs(x - 1/3) + floor(3*x), 0, 1)").digits(30) == Number("23/18").digits(30)
     assert evaluate("integral(sqrt, 1, 4)").digits(60) == Number("14/3").digits(60)
     assert evaluate("integral(lambda x: exp(-x), 1000, 1001)").digits(30) == evaluate("exp(-1000) - exp(-1001)").digits(

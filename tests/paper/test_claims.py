@@ -67,7 +67,7 @@ def test_sampling():
         (
             {"value": "given('1.6449')", "equals": "zeta(2)"},
             "agrees",
-            "3 digits only, unproved; rests on a given value",
+            "4 digits only, unproved; rests on a given value",
         ),
         ({"value": "given('1.6459')", "equals": "zeta(2)"}, "false", "given"),
         ({"holds": "integral(log, 0, 1) < 0"}, "agrees", "numerical"),
@@ -86,6 +86,20 @@ def test_sampling():
         ({"holds": "n < 50", "for": {"n": "range(0)"}}, "error", "no case"),
         ({"holds": "minimum(lambda x: exp(x) - x, -1, 2) > 0.99"}, "true", ""),
         ({"holds": "sqrt(2)^2 == 2"}, "undecided", ""),
+        ({"value": "(euler(1)/2) % 2", "equals": "theta3()"}, "error", "not invertible"),
+        ({"holds": "exp(q) % 2 == 1 + q + q^7"}, "error", "not invertible"),
+        (
+            {"value": "qsum(lambda n: n, lambda n: 1 if n < 20 or sqrt(2)^2 == 2 else 3)", "equals": "1/(1 - q)"},
+            "undecided",
+            "",
+        ),
+        ({"value": "sqrt(66)", "equals": "8.1242", "digits": 5}, "false", ""),
+        ({"value": "sqrt(66)", "equals": "8.124", "digits": 5}, "agrees", "5 digits"),
+        ({"value": "11/2", "stated": r"1\frac{1}{2}"}, "error", "mixed number"),
+        ({"value": "0.4566", "stated": "45.66% ± 0.01"}, "rounded", ""),
+        ({"value": "2", "stated": "200 ± 1%"}, "error", "ambiguous"),
+        ({"value": "1/100", "stated": "1 in 0", "trials": 10}, "error", "positive"),
+        ({"holds": "b", "for": {"b": "[given('2.5') > 2]"}}, "checked", "rests on a given"),
         ({"holds": "3"}, "error", "true or false"),
         (
             {"value": "fit(harmonic, lambda n: [log(n), 1, 1/n, 1/n^2], range(20, 400, 20))[1]", "stated": "0.5772"},
@@ -116,6 +130,12 @@ def test_exit_codes(astragal, tmp_path, claims, code):
     )
     result = astragal("check", path, "--json")
     assert result.code == code and len(json.loads(result.out)["claims"]) == max(len(claims), 1)
+
+
+def test_a_definition_keeps_its_standing(tmp_path):
+    define = '[define]\nok = "integral(log, 0, 1) < 0"\n"f(n)" = "ok"\n'
+    (path := tmp_path / "c.toml").write_text(define + '[[claim]]\nholds = "ok"\n[[claim]]\nholds = "f(1)"\n' * 2)
+    assert [v.verdict for v in check(path)] == ["agrees"] * 4
 
 
 def test_the_audit(tmp_path, pdflatex):

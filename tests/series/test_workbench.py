@@ -239,3 +239,12 @@ def test_what_is_written_reads_back(astragal, tmp_path, form):
 
 def test_the_daleks_series_modulo_two():
     assert (Daleks.series() % 2)[:3000] == ((1 + (1 + q) * qsum(lambda d: d * d - 1, start=1)) % 2)[:3000]
+
+
+def test_only_the_terms_that_are_asked_for_must_exist():
+    f = astragal.exp(q) % 5
+    assert [f[i] for i in range(5)] == [1, 1, 3, 1, 4]
+
+
+def test_polynomials_have_a_value_everywhere():
+    assert (astragal.qbinomial(4, 2, 1), astragal.qbinomial(4, 2).at(2), pochhammer("1/2", 0)) == (6, 35, 0.5)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from astragal.cli import common, report
+from astragal.cli import report
 from astragal.games.battle import Battle
 from astragal.numbers.distribution import Distribution
 from astragal.paper.plot import plot_of
@@ -24,11 +24,7 @@ _BINS = 14
 @click.option("--ties", type=click.Choice(["defender", "attacker"]), default="defender", show_default=True)
 @click.option("--attack-bonus", default=0, help="Added to the attacker's highest die.")
 @click.option("--defend-bonus", default=0, help="Added to the defender's highest die.")
-@report.simulate_option
-@report.seed_option
-@report.plot_option
-@common.digits_option
-@common.json_option
+@report.game_options
 def command(simulate: int | None, seed: int, plot: Path | None, digits: int, as_json: bool, **rules: Any) -> None:
     """Report on a battle with the dice of Risk.
 

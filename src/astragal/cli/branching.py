@@ -6,7 +6,7 @@ import click
 from flint import fmpz_poly
 
 from astragal.base.errors import InputError
-from astragal.cli import common, report
+from astragal.cli import report
 from astragal.games.branching import Branching
 from astragal.numbers.number import Number, whole
 from astragal.paper.plot import plot_of
@@ -17,11 +17,7 @@ _BINS = 14
 @click.command("branching")
 @click.argument("faces", nargs=-1, required=True)
 @click.option("--start", type=click.IntRange(0), default=1, show_default=True, help="Dice in the first roll.")
-@report.simulate_option
-@report.seed_option
-@report.plot_option
-@common.digits_option
-@common.json_option
+@report.game_options
 def command(
     faces: tuple[str, ...], start: int, simulate: int | None, seed: int, plot: Path | None, digits: int, as_json: bool
 ) -> None:

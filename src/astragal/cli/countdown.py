@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from astragal.cli import common, report
+from astragal.cli import report
 from astragal.games.countdown import Countdown
 from astragal.games.countdown.proof import DEFAULT_EFFORT
 from astragal.numbers.number import Number
@@ -17,11 +17,7 @@ effort_option = click.option(
 @click.argument("dice", nargs=-1, required=True)
 @click.option("--rows", type=click.IntRange(1, 10_000), default=20, show_default=True, help="Show best play this far.")
 @effort_option
-@report.simulate_option
-@report.seed_option
-@report.plot_option
-@common.digits_option
-@common.json_option
+@report.game_options
 def command(
     dice: tuple[str, ...],
     rows: int,

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from astragal.base.errors import InputError
-from astragal.cli import common, report
+from astragal.cli import report
 from astragal.games.daleks import Daleks, DaleksBoard
 from astragal.language.vocabulary import evaluate
 from astragal.numbers.number import Number
@@ -16,11 +16,7 @@ from astragal.paper.plot import board_plot, plot_of
 @click.option("--play", is_flag=True, help="Play one random board, turn by turn.")
 @click.option("--board", help="Play the board with Daleks at these cells, such as '2,1 2,-1 3,0'.")
 @click.option("--depth", type=click.IntRange(0), default=6, show_default=True, help="Rows of a random board.")
-@report.simulate_option
-@report.seed_option
-@report.plot_option
-@common.digits_option
-@common.json_option
+@report.game_options
 def command(
     rho: str | None,
     play: bool,

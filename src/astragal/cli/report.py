@@ -26,9 +26,15 @@ def _image(ctx: click.Context, parameter: click.Parameter, path: Path | None) ->
     return path if path is None or image_format(path) else None
 
 
-simulate_option = click.option("--simulate", metavar="N", callback=_count, help="Also play N games, such as 1e6.")
-seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="For the simulation.")
+_simulate_option = click.option("--simulate", metavar="N", callback=_count, help="Also play N games, such as 1e6.")
+_seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="For the simulation.")
 plot_option = click.option("--plot", type=common.FILE, callback=_image, help="Draw a figure: .pdf, .svg or .png.")
+
+
+def game_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (common.json_option, common.digits_option, plot_option, _seed_option, _simulate_option):
+        command = option(command)
+    return command
 
 
 @dataclass

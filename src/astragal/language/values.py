@@ -40,8 +40,8 @@ def plain(value: Any) -> Any:
         if (rational := as_rational(value)) is None:
             return value
         value = Number(rational)
-    if (seen := _standings.get()) is not None:
-        seen.add(value.standing)
+    if value._rational is None:
+        note_standings([value.standing])
     return int(value._rational.p) if value._rational is not None and value._rational.q == 1 else value
 
 
@@ -122,6 +122,11 @@ def noting_standings() -> Iterator[set[str]]:
         yield seen
     finally:
         _standings.reset(token)
+
+
+def note_standings(standings: Iterable[str]) -> None:
+    if (seen := _standings.get()) is not None:
+        seen.update(standings)
 
 
 def comparable(value: Any) -> Any:

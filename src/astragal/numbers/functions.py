@@ -209,6 +209,8 @@ def _binomial(n: Ball, k: Ball) -> Ball:
 
 
 def _rising(a: Ball, n: Ball) -> Ball:
+    if isinstance(n, arb) and n.is_integer() and 0 <= n < 1000 and not isinstance(a, arb):
+        return prod((a + j for j in range(int(n.fmpz()))), start=arb(1))
     return a.rising(n) if isinstance(a, arb) and isinstance(n, arb) else on_balls("gamma", a + n) * a.rgamma()
 
 

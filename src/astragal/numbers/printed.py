@@ -16,7 +16,7 @@ _SPELLINGS = [
     (r"\\ldots|\\dots|\\cdots|\.\.\.|⋯", "…"),
     (r"\\pm|\+/-|\+-", "±"),
     (r"\\times|\\cdot|[·*x](?=\s*10)", "×"),
-    (r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}", r"\1/\2"),
+    (r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}", r"  \1/\2"),
     (r"\\%", "%"),
     (r"[−–]", "-"),
     (r"\\[,;:! ]|(?<=.)~|[\s\xa0\u2009\u202f]", " "),
@@ -66,7 +66,14 @@ def read_printed(text: str) -> Printed | fmpq:
         cleaned = re.sub(pattern, replacement, cleaned)  # type: ignore[call-overload]
     cleaned = cleaned.strip()
     if re.fullmatch("[+-]? *[0-9][0-9 ]*/ *[0-9][0-9 ]*", cleaned):
+        if re.search("[0-9](  +| (?![0-9]{3}(?![0-9])))[0-9]", cleaned):
+            raise InputError(f"'{shortened(text)}' looks like a mixed number; write it as one fraction")
         return read_rational(cleaned.replace(" ", ""))
+    if re.fullmatch(r"[^%(]*±[^%)]*%", cleaned):
+        raise InputError(
+            f"'{shortened(text)}' is ambiguous: the error may be relative; write 45.6% ± 0.1% or (45.6 ± 0.1)%"
+        )
+    cleaned = re.sub(r"^([^%]*)% *(±[^%]*)$", r"\1\2%", cleaned)
     match = _PRINTED.fullmatch(cleaned)
     if not match or cleaned.count("(") != cleaned.count(")"):
         raise InputError(f"'{shortened(text)}' is not a number as papers print them, such as 45.66%, 0.517… or 2.5e-3")
@@ -79,6 +86,8 @@ def read_printed(text: str) -> Printed | fmpq:
         odds=bool(match["odds"]),
         bare_integer=bool(re.fullmatch("[+-]?[0-9, ]+", cleaned)) and digits.exponent == 0,
     )
+    if printed.odds and printed.digits.mantissa <= 0:
+        raise InputError("the odds must be 1 in a positive number")
     if match["last"]:
         return replace(printed, error=fmpz(match["last"]) * printed.unit)
     return replace(printed, error=_decimal(match["error"], text).shifted(power).value) if match["error"] else printed

@@ -72,6 +72,7 @@ def _rational_sum(top: Coefficients, bottom: Coefficients, n: int) -> arb:
     """
     total = acb(0)
     for root, order in _roots(bottom):
+        SUM_TERMS.require(100 * float(root.real - n) if order > 1 and root.real > n else 0)  # ζ walks up to the pole
         with working(ctx.prec, order):
             above, below = (acb_poly(p)(acb_poly([root, 1])).coeffs() for p in (top, bottom))
             if below[order].contains(0):

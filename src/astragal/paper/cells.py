@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import textwrap
 from collections.abc import Iterable
@@ -134,14 +135,19 @@ class Style:
 
     def _with_error(self, x: Number, error: Number) -> Cell:
         """Round the value and its error at one place: the error's last given digit, or else its second."""
-        size = error._rounded(100 if error.standing == "given" else 2)
-        while error.standing == "exact" and size.exponent < 0 and size.value == error and size.mantissa % 10 == 0:
-            size = Rounded(size.mantissa // 10, size.exponent + 1)
-        if size.mantissa < 0:
-            raise InputError("an error cannot be negative")
-        middle = decide.rounded(x, self._rule() if self._asked else Rule(max(-size.exponent, 0), True, self.rounding))
+        if error.standing == "given":
+            error = Number((typed := error._rounded(100)).value)
+            places = -typed.exponent
+        else:
+            places = 0 if error == 0 else -error._rounded(2).exponent
+            places -= error._rational is not None and (error._rational * fmpq(10) ** (places - 1)).q == 1
+        if error <= 0:
+            if error < 0:
+                raise InputError("an error cannot be negative")
+            return self._number(x)
+        middle = decide.rounded(x, self._rule() if self._asked else Rule(max(places, 0), True, self.rounding))
         # The error goes up to the value's last place, so that it is never understated.
-        units = Rounded((size.value / fmpq(10) ** middle.exponent).ceil(), middle.exponent + self._shift)
+        units = Rounded(fmpz(math.ceil(error / fmpq(10) ** middle.exponent)), middle.exponent + self._shift)
         shown = replace(self, name="decimal").decimal(middle.shifted(self._shift), positional=True)
         text, latex = (f"({units.figures if units.exponent <= 0 else units.positional()})",) * 2
         if self.error_style == "pm":

@@ -106,7 +106,8 @@ def _finding(entry: Entry, definitions: Definitions) -> Finding:
     if idle := [key for key in entry.keys if key not in (*_COMMON, *kinds, *_KEYS[kinds[0]])]:
         raise InputError(f"'{idle[0]}' has no meaning beside '{kinds[0]}'")
     try:
-        scopes = entry.scopes("for", definitions.names)
+        with noting_standings() as standings:
+            scopes = entry.scopes("for", definitions.names)
     except Undecided as error:
         return _undecided(error)
     if not scopes:
@@ -117,7 +118,7 @@ def _finding(entry: Entry, definitions: Definitions) -> Finding:
     if finding.verdict in ("false", "undecided", "sampling"):
         return finding
     how = f"; {finding.verdict} {finding.detail}".rstrip() if finding.detail or finding.verdict != "true" else ""
-    return Finding("checked", f"{len(scopes):,} cases{how}")
+    return resting_on(Finding("checked", f"{len(scopes):,} cases{how}"), standings)
 
 
 def _cases(entry: Entry, definitions: Definitions, scopes: list[dict[str, Any]]) -> Iterator[tuple[str, Finding]]:
@@ -131,7 +132,7 @@ def _case(entry: Entry, definitions: Definitions, scope: Names) -> Finding:
     try:
         with noting_standings() as standings:
             finding = _judged(entry, definitions, scope)
-        return finding if "rests on" in finding.detail else resting_on(finding, standings)
+        return resting_on(finding, standings)
     except Undecided as error:
         return _undecided(error)
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from math import log10
 from typing import Any, NamedTuple
 
-from flint import fmpq
+from flint import arb, fmpq
 
-from astragal.base.errors import DomainError, InputError, Undecided, shortened
+from astragal.base.errors import InputError, Undecided, shortened
 from astragal.base.limits import DIGITS
+from astragal.base.scope import working
 from astragal.language.values import plain
 from astragal.numbers import decide
 from astragal.numbers.balls import NAN, magnitude
@@ -32,7 +33,7 @@ class Finding(NamedTuple):
 def resting_on(finding: Finding, standings: Iterable[str]) -> Finding:
     """Say if the finding rests on something unproved. Only a given value, taken as a premise, can still prove anything."""
     weak = [standing for standing in _WEAK if standing in set(standings)]
-    if not weak:
+    if not weak or "rests on" in finding.detail:
         return finding
     unproved: tuple[str, ...] = ("true",) if "numerical" in weak else ()
     unproved += ("true", "exact", "rounded", "truncated") if "conjectured" in weak else ()
@@ -167,16 +168,25 @@ def _equal_numbers(x: Number, y: Number, digits: int) -> Finding:
     if any(size.is_zero() for size in sizes) and not all(size.contains(0) for size in sizes):
         return _different(x, y)  # however small, a number that is proved not to be zero has no digit in common with it
     scale = max((magnitude(size) for size in sizes if not size.contains(0)), default=None)
-    unit, tolerance = ("digits", scale - bits) if scale is not None else ("places", -bits)
-    for ball in narrowing(difference, bits):
-        if not ball.contains(0) and magnitude(ball.abs_lower()) > tolerance + 8:
-            return _different(x, y)
-        if ball.is_zero() or magnitude(ball) <= tolerance + 8:
-            return Finding("agrees", f"to {digits} {unit}, unproved")
-    have = int(((scale or 0) - magnitude(ball) - 1) * log10(2)) if ball.is_finite() else 0
+    # To agree is to differ by at most half a unit in the last digit asked for. Without a scale, the digits are places.
+    largest = max(sizes, key=lambda size: arb(0) if size.contains(0) else size.abs_upper())
+    unit, first = ("places", -1) if scale is None else ("digits", _leading_power(largest))
+    for ball in narrowing(difference, bits + 8):
+        with working(64):
+            tolerance = arb(10) ** (first + 1 - digits) / 2
+            if abs(ball) > tolerance:
+                return _different(x, y)
+            if abs(ball) <= tolerance:
+                return Finding("agrees", f"to {digits} {unit}, unproved")
+    have = first - _leading_power(2 * ball.abs_upper()) if ball.is_finite() else 0
     if difference.standing == "enclosed" or have < 1:
         return Finding("undecided", f"the two sides are not known to {digits} {unit}")
     return Finding("agrees", f"to {min(have, digits)} {unit} only, unproved")
+
+
+def _leading_power(x: arb) -> int:
+    with working(64 + magnitude(x).bit_length()):
+        return int(x.abs_upper().log_base(10).upper().floor().fmpz())
 
 
 def _different(x: Number, y: Number) -> Finding:
@@ -199,16 +209,14 @@ def _equal_series(left: Any, right: Any, order: int) -> Finding:
         raise InputError(f"a series cannot be compared with {describe(left if f is None else right)}")
     difference = f - g
     whole = difference._length is not None and difference._length <= 10**5
-    try:
-        first = difference._normalised(None if whole else max(int((order - difference._shift).ceil()), 0))._shift
-    except DomainError:
-        return Finding("exact")
-    except Undecided:
+    position = difference._first_term(None if whole else max(int((order - difference._shift).ceil()), 0))
+    if position is None:
         if difference._known is not None and difference._shift + difference._known < order:
-            return Finding(
-                "undecided", f"the series agree, but are known only below q^{difference._shift + difference._known}"
-            )
-        return Finding("checked", f"below q^{order}")
+            return Finding("undecided", f"the series agree, but are known only {difference._searched()}")
+        return Finding("exact") if whole else Finding("checked", f"below q^{order}")
+    first = difference._shift + position
+    if difference._modulus:
+        f, g = f % difference._modulus, g % difference._modulus
     place = f"q^{first}" if fmpq(first).q == 1 else f"q^({first})"
     return Finding(
         "false", f"the coefficient of {place} is {describe(f[first])}, not {describe(g[first])}", str(f[first]), place

@@ -15,7 +15,7 @@ from astragal.base.errors import InputError, located, shortened, suggestion
 from astragal.base.limits import TABLE_CELLS
 from astragal.files.text import read_text
 from astragal.language.evaluator import Expression, Lambda, Names, extended
-from astragal.language.values import items_of
+from astragal.language.values import items_of, note_standings, noting_standings
 from astragal.language.vocabulary import VOCABULARY
 from astragal.numbers.number import Number, describe
 
@@ -125,6 +125,7 @@ class Definitions(Mapping[str, Any]):
         self.names, self._section, self._outer = extended(outer, self), section, outer
         self.formulas: dict[str, tuple[list[str] | None, Formula]] = {}
         self._values: dict[str, Any] = {}
+        self._standings: dict[str, set[str]] = {}
         self._started: set[str] = set()
         for key, source in section.items():
             with located(f"define '{shortened(key)}'"):
@@ -160,10 +161,11 @@ class Definitions(Mapping[str, Any]):
                 raise InputError(f"'{name}' is defined in terms of itself")
             self._started.add(name)
             try:
-                with located(f"define '{name}'"):
+                with located(f"define '{name}'"), noting_standings() as self._standings[name]:
                     self._values[name] = formula(self.names)
             finally:
                 self._started.remove(name)
+        note_standings(self._standings.get(name, ()))
         return self._values[name]
 
 
@@ -176,9 +178,11 @@ class _Remembered:
         if not all(getattr(a, "_rational", None) is not None or type(a) is int for a in arguments):
             return self._function(*arguments)
         if arguments not in self._results:
-            result = self._function(*arguments)
-            self._results[arguments] = tuple(result) if isinstance(result, Iterator) else result
-        return self._results[arguments]
+            with noting_standings() as standings:
+                result = self._function(*arguments)
+                self._results[arguments] = tuple(result) if isinstance(result, Iterator) else result, standings
+        note_standings(self._results[arguments][1])
+        return self._results[arguments][0]
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from typing import Any
 
 from flint import fmpq
 
-from astragal.base.errors import InputError
+from astragal.base.errors import AstragalError, InputError
 from astragal.base.limits import TERMS
 from astragal.series.factored import Factors
 from astragal.series.polynomials import Poly, polynomial
@@ -37,11 +37,18 @@ class SeriesNode:
 
 def terms(root: SeriesNode, n: int) -> Poly:
     """Return the first n terms of the node, not counting its shift."""
-    stack = [_answer(root, n, root._modulus)]
+    try:
+        return _computed(root, n, look_ahead=True)
+    except AstragalError:  # it may concern only terms that nobody asked for
+        return _computed(root, n, look_ahead=False)
+
+
+def _computed(root: SeriesNode, n: int, look_ahead: bool) -> Poly:
+    stack = [_answer(root, n, root._modulus, look_ahead)]
     reply = None
     while stack:
         try:
-            stack.append(_answer(*stack[-1].send(reply)))
+            stack.append(_answer(*stack[-1].send(reply), look_ahead))
             reply = None
         except StopIteration as finished:
             stack.pop()
@@ -49,7 +56,7 @@ def terms(root: SeriesNode, n: int) -> Poly:
     return reply
 
 
-def _answer(node: SeriesNode, n: int, modulus: int) -> Steps:
+def _answer(node: SeriesNode, n: int, modulus: int, look_ahead: bool) -> Steps:
     if node._length is not None:
         n = min(n, node._length)
     if n <= 0:
@@ -63,7 +70,7 @@ def _answer(node: SeriesNode, n: int, modulus: int) -> Steps:
     if have < n:
         # Doubling keeps the cost of asking for one more term at a time linear. Past 2^14 a doubled order could cost
         # gigabytes that nobody asked for, so growth slows.
-        ahead = have + (have if have < 2**14 else have // 4)
+        ahead = have + (have if have < 2**14 else have // 4) if look_ahead else n
         have = max(n, min(bound for bound in (ahead, node._known, node._length, TERMS.most) if bound is not None))
         result = node._operation(have, modulus, *node._arguments)
         if isinstance(result, Generator):

@@ -42,7 +42,11 @@ def pochhammer(a: Any, base: Any = q, n: int | None = None) -> Any:
     if n is not None and not (isinstance(n, Number) and n._infinite > 0):
         return _finite(a, base, whole(n, "the number of factors"))
     if not isinstance(a, Series) and not isinstance(base, Series):
-        return infinite_product(lambda j: 1 - Number(a) * Number(base) ** j)
+        return (
+            1 - Number(a)
+            if Number(base)._rational == 0
+            else infinite_product(lambda j: 1 - Number(a) * Number(base) ** j)
+        )
     a, base = _series(a), _series(base)._normalised()
     if base._shift <= 0:
         raise DomainError("an infinite product needs a base with only positive powers of q")
@@ -93,7 +97,7 @@ def _products_at(firsts: list[Monomial], ratio: Monomial, x: Number) -> Known:
     base, starts = ratio[0] * x ** ratio[1], [c * x**k for c, k in firsts]
     if x._variable is not None or not inside(base):
         return None
-    values = (1 - a if base._rational == 0 else pochhammer(a, base) for a in starts)
+    values = (pochhammer(a, base) for a in starts)
     return prod(values, start=Number(1)), all(map(inside, starts))
 
 
@@ -176,7 +180,9 @@ def qbinomial(n: int, k: int, base: Any = q) -> Any:
     n, k, base = whole(n, "n", 0), whole(k, "k"), base if isinstance(base, Series) else Number(base)
     if not 0 <= k <= n:
         return 0 * base
+    if isinstance(base, Number):
+        return qbinomial(n, k).at(base)
     result = _finite(base ** (n - k + 1), base, k) / _finite(base, base, k)
-    if isinstance(result, Series) and _monomial(base) and base._shift > 0:
+    if _monomial(base) and base._shift > 0:
         result._length = k * (n - k) * int(base._shift) + 1
     return result

@@ -172,16 +172,16 @@ class Series(SeriesNode):
                 return next(k for k in range(n) if p[k] != 0)
         return None
 
-    def _normalised(self, limit: int | None = None) -> Series:
+    def _normalised(self) -> Series:
         """Return the same series, with its shift at its first term that is not zero."""
-        first = self._first_term(limit)
-        if first is not None:
+        if (first := self._first_term()) is not None:
             return self._dropping(first)
-        if self._length is not None and limit is None:
+        if self._length is not None:
             raise DomainError("the series is zero")
-        raise Undecided(
-            f"undecided: the series is zero as far as q^{self._shift + (self._known or SEARCHED_TERMS) - 1}"
-        )
+        raise Undecided(f"undecided: the series is zero {self._searched()}")
+
+    def _searched(self) -> str:
+        return f"below q^{self._shift + (SEARCHED_TERMS if self._known is None else self._known)}"
 
     def _dropping(self, count: int) -> Series:
         known, length = (bound and bound - count for bound in (self._known, self._length))
@@ -296,11 +296,12 @@ class Series(SeriesNode):
             return True
         if (self._shift - g._shift).q != 1:
             return self == 0 and g == 0
-        try:
-            (self - g)._normalised()
-        except DomainError:
-            return True
-        return False
+        difference = self - g
+        if difference._first_term() is not None:
+            return False
+        if difference._length is None:
+            raise Undecided(f"undecided: the series agree {difference._searched()}, and are not proved equal")
+        return True
 
     def __bool__(self) -> bool:
         return not self == 0  # noqa: SIM201

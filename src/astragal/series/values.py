@@ -18,7 +18,7 @@ from astragal.series import operations
 from astragal.series.graph import SeriesNode, in_order, terms
 
 _MOST_TERMS = 2**16
-_MOST_DEGREE = 500
+_MOST_DEGREE = 20_000
 
 # The value without the factor q^shift, and whether it has no zero in the disc; or None.
 Known = tuple[Number, bool] | None
@@ -44,9 +44,8 @@ def _value(f: SeriesNode, x: Number, inputs: list[Known]) -> Known:
     if f._factors is not None:
         binomials = [(a * x**k, e) for (a, k), e in f._factors.powers.items()]
         small = [inside(y) for y, _ in binomials]
-        if not all(s or e > 0 for s, (_, e) in zip(small, binomials)):
-            return None
-        return prod(((1 - y) ** e for y, e in binomials), start=Number(f._factors.scale)), all(small)
+        if all(s or e > 0 for s, (_, e) in zip(small, binomials)):
+            return prod(((1 - y) ** e for y, e in binomials), start=Number(f._factors.scale)), all(small)
     if f._length is not None and f._length <= _MOST_DEGREE:
         p = terms(f, f._length)
         return Number(horner(p.coeffs(), x)), _has_no_zero(p, x)

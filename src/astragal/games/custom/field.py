@@ -7,6 +7,7 @@ from typing import Any
 from flint import fmpq
 
 from astragal.base.errors import InputError
+from astragal.games.custom.rules import exact_formula
 from astragal.numbers.number import Number, describe
 
 
@@ -22,7 +23,7 @@ class Field:
     def element(self, value: Any) -> Any:
         if getattr(value, "free_symbols", None):
             try:
-                return self._field.from_expr(value)
+                return self._field.from_expr(exact_formula(value))
             except ValueError:
                 raise InputError(f"{value} is not a rational function of its symbols") from None
         if (rational := fmpq(value) if type(value) is int else Number(value)._rational) is None:

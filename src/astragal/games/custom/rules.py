@@ -50,8 +50,11 @@ def checked(weights: tuple[Any, ...]) -> Weights:
     if any(getattr(weight, "free_symbols", None) for weight in weights):
         import sympy
 
-        formulas = [w if hasattr(w, "free_symbols") else _exact(w).to_sympy() for w in weights]
-        formulas = [sympy.cancel(sympy.nsimplify(w, rational=True)) for w in formulas]
+        formulas = [
+            sympy.cancel(exact_formula(w) if hasattr(w, "free_symbols") else _exact(w).to_sympy()) for w in weights
+        ]
+        if not any(w.free_symbols for w in formulas):
+            return checked(tuple(formulas))
         if any(w.is_negative for w in formulas) or sympy.cancel(sum(formulas)) == 0:
             raise InputError("a weight is negative")
         return tuple(formulas), sum(formulas)
@@ -69,3 +72,10 @@ def _exact(weight: Any) -> Any:
     if (number := Number(weight))._rational is None or number < 0:
         raise InputError(f"a weight must be exact and not negative, not {describe(weight)}")
     return number
+
+
+def exact_formula(formula: Any) -> Any:
+    """Read each float in a formula as the decimal that it prints as, as everywhere else."""
+    import sympy
+
+    return formula.xreplace({x: Number(float(x)).to_sympy() for x in formula.atoms(sympy.Float)})

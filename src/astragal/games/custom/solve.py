@@ -55,6 +55,9 @@ class Solver:
             endless = stalling or {i: o for i, os in options.items() for o in os if o.constant is None}
             self._record(_reaching(options, endless), dict.fromkeys(component))
             return
+        if not self.endless and not any(o.exits for os in options.values() for o in os):
+            self._record(stalling, {i: self.reward(i) for i in component})  # no way out, so nothing to compare
+            return
         for i in stalling:
             options[i].append(Option(STALL, {}, self.reward(i), True))
         self._record({i: os[0] for i, os in options.items()}, dict.fromkeys(component))

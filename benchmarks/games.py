@@ -37,18 +37,21 @@ def snakes(dice):
     return lambda square: {sides: roll(square, sides) for sides in dice} if square < LAST else None
 
 
-def storm(model, question):
+def storm(model, question, eliminate=False):
     import stormpy
+    from stormpy.developer import EquationSolverType
 
+    environment = stormpy.Environment()
+    if eliminate:
+        environment.solver().set_linear_equation_solver_type(EquationSolverType.ELIMINATION)
     with tempfile.NamedTemporaryFile("w", suffix=".prism") as file:
         file.write(model)
         file.flush()
         program = stormpy.parse_prism_program(file.name)
     properties = stormpy.parse_properties(question, program)
     built = stormpy.build_model[stormpy.Rational](program, properties)
-    top, _, bottom = (
-        str(stormpy.model_checking(built, properties[0])[built.initial_states[0]]).split(" [")[0].partition("/")
-    )
+    result = stormpy.model_checking(built, properties[0], environment=environment)
+    top, _, bottom = str(result[built.initial_states[0]]).split(" [")[0].partition("/")
     return int(top), int(bottom or 1)
 
 
@@ -65,7 +68,7 @@ def storm_countdown():
     return storm(f"mdp module m n:[-8..10000] init 10000; {' '.join(lines)} endmodule", "Pmax=? [F n=0]")
 
 
-def storm_snakes(dice):
+def storm_snakes(dice, eliminate=False):
     lines = [
         f"[] s={s} -> " + "+".join(f"{w}/{die}:(s'={to})" for to, w in roll(s, die).items()) + ";"
         for s in range(LAST)
@@ -73,7 +76,7 @@ def storm_snakes(dice):
     ]
     kind, least = ("mdp", "min") if len(dice) > 1 else ("dtmc", "")
     model = f"{kind} module m s:[0..{LAST}] init 0; {' '.join(lines)} endmodule rewards s<{LAST}:1; endrewards"
-    return storm(model, f"R{least}=? [F s={LAST}]")
+    return storm(model, f"R{least}=? [F s={LAST}]", eliminate)
 
 
 def icepool_battle():

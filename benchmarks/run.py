@@ -17,9 +17,9 @@ PAGE = Path(__file__).parent.parent / "docs/speed.md"
 INTRODUCTION = """# Speed
 
 `make bench` writes this page; `make bench ONLY="battle apery"` rewrites some rows. Each side runs in a new process, and
-counts the best of up to five runs, without its imports. The answers must agree. A ratio is the peer's time over
-Astragal's, from the same run. Where a peer has a slower method than ours, its entry names it. A peer that is not
-installed is left out: they are Debian's `pari-gp` and the `bench` extra.
+counts the best of up to five runs, without its imports. The answers must agree; a peer in Python is stopped after 45 s.
+A ratio is the peer's time over Astragal's, from the same run. Where a peer has a slower method than ours, its entry
+names it. A peer that is not installed is left out: they are Debian's `pari-gp` and the `bench` extra.
 """
 
 
@@ -27,8 +27,11 @@ def timed(workload):
     ours, peers = best_of(workload.ours), []
     for peer in workload.peers:
         if run := best_of(peer):
-            assert run.answer == ours.answer, f"{workload.title}: {peer.name} disagrees"
-            peers.append(f"**{run.seconds / ours.seconds:,.1f}×** {peer.name} ({run.seconds:.3g} s)")
+            assert run.answer in (ours.answer, None), f"{workload.title}: {peer.name} disagrees"
+            ratio, time = f"{run.seconds / ours.seconds:,.1f}×", f"{run.seconds:.3g} s"
+            peers.append(
+                f"**{ratio}** {peer.name} ({time})" if run.answer else f"**over {ratio}** {peer.name} (stopped)"
+            )
     return workload.title, f"{ours.seconds:.3g} s", f"{ours.megabytes:.0f} MB", "<br>".join(peers)
 
 

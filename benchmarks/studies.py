@@ -1,12 +1,18 @@
 """Measurements that are counts or rates, not one timing."""
 
+import compileall
+import os
 import random
+import sys
 import shutil
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
+from timing import Python
+
+import astragal
 from astragal import Branching, evaluate, identify
 
 
@@ -24,6 +30,31 @@ def simulation():
             text += f"; a plain C loop plays {1e7 / (time.perf_counter() - began):.1e}"
             assert abs(mean - game.mean_length()) < 0.01
     return "Simulating branching dice", text
+
+
+def start_up():
+    def best(*command):
+        times = []
+        for _ in range(15):
+            began = time.perf_counter()
+            subprocess.run([sys.executable, *command], check=True, capture_output=True)
+            times.append(time.perf_counter() - began)
+        return min(times)
+
+    compileall.compile_dir(Path(astragal.__file__).parent, quiet=1)  # as an installation does
+    ours, bare = best("-m", "astragal", "eval", "Countdown(2,4).limit()"), best("-c", "import flint")
+    return "`astragal eval 'Countdown(2,4).limit()'`", f"{ours:.3f} s, which is {ours / bare:.1f}× `python -c 'import flint'`"
+
+
+def threads():
+    times = []
+    for count in (1, os.cpu_count()):
+        setup = f"import flint; flint.ctx.threads = {count}; from timing import Python
+
+import astragal
+from astragal import *"
+        times.append(Python("Astragal", "Daleks.series()[100000]", "0", setup).run().seconds)
+    return "w∞ to 100,000 terms after setting `flint.ctx.threads` to the number of cores", f"{times[0] / times[1]:.2f}× as fast as on one"
 
 
 def false_alarms():
@@ -86,4 +117,4 @@ def planted_forms():
     return "`identify` on 200 planted forms, given twice the digits that they spend plus ten", text
 
 
-STUDIES = {"simulation": simulation, "false-alarms": false_alarms, "planted": planted_forms}
+STUDIES = {"start-up": start_up, "threads": threads, "simulation": simulation, "false-alarms": false_alarms, "planted": planted_forms}

@@ -8,6 +8,8 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
+PATIENCE = 45  # seconds, after which a peer in Python is stopped
+
 _HARNESS = """
 import json, resource, sys, time
 sys.set_int_max_str_digits(0)
@@ -22,7 +24,7 @@ print(json.dumps([seconds, str({answer}), resource.getrusage(resource.RUSAGE_SEL
 @dataclass
 class Run:
     seconds: float
-    answer: str
+    answer: str | None  # None if it was stopped
     megabytes: float | None = None
 
 
@@ -37,7 +39,13 @@ class Python:
 
     def run(self):
         code = _HARNESS.format(setup=textwrap.dedent(self.setup), work=textwrap.dedent(self.work), answer=self.answer)
-        result = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent, capture_output=True, text=True)
+        try:
+            command, patience = [sys.executable, "-c", code], None if self.name == "Astragal" else PATIENCE
+            result = subprocess.run(
+                command, cwd=Path(__file__).parent, capture_output=True, text=True, timeout=patience
+            )
+        except subprocess.TimeoutExpired:
+            return Run(PATIENCE - 1, None)  # less a second for its imports
         if "ModuleNotFoundError" in result.stderr:
             return None
         if result.returncode:

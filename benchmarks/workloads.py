@@ -31,7 +31,10 @@ def game(key, title, work, **peers):
     pair = fraction_mod("x[0]", "x[1]")
     rivals = [
         Python(
-            name, f"x = {call}", pair, f"import {call.split('_')[0].replace('storm', 'stormpy')}; from games import *"
+            name.replace("_", " "),
+            f"x = {call}",
+            pair,
+            f"import {call.split('_')[0].replace('storm', 'stormpy')}; from games import *",
         )
         for name, call in peers.items()
     ]
@@ -65,7 +68,10 @@ WORKLOADS = [
         ],
     ),
     Workload(
-        "daleks-series-100k", "w∞, 100,000 coefficients", ours("x = Daleks.series().coefficients(100000)", "0"), []
+        "daleks-series-100k",
+        "w∞, 100,000 coefficients (the method: about 32× the row above, and logarithms)",
+        ours("x = Daleks.series().coefficients(100000)", "0"),
+        [],
     ),
     Workload(
         "best-density-proof",
@@ -91,7 +97,7 @@ WORKLOADS = [
     ),
     Workload(
         "best-density-10k",
-        "ρ* to 10,000 digits, after its proof",
+        "ρ* to 10,000 digits (the method: 3.2× the terms, each 10 to 30× dearer)",
         ours("x = rho.digits(10000)", "0", "rho = Daleks.best_density()"),
         [],
     ),
@@ -124,7 +130,7 @@ WORKLOADS = [
     ),
     Workload(
         "atlas",
-        "The atlas to d12, proved and verified, one core",
+        "The atlas to d12, proved and verified, on one core",
         ours("x = atlas(mkdtemp() + '/a', 12)", setup="from tempfile import mkdtemp"),
         [],
     ),
@@ -167,7 +173,12 @@ WORKLOADS = [
             )
         ],
     ),
-    Workload("battle-10k", "Battle, exact 10,000 v 10,000", ours("x = Battle(10000, 10000).win()", "0"), []),
+    Workload(
+        "battle-10k",
+        "Battle, exact 10,000 v 10,000 (the method: at most 100× the row above)",
+        ours("x = Battle(10000, 10000).win()", "0"),
+        [],
+    ),
     Workload(
         "partitions",
         "1/euler(1), 100,000 terms",
@@ -252,12 +263,14 @@ WORKLOADS += [
         "snakes and ladders, 3,000 squares and 300 jumps",
         "Game(0, snakes([6])).mean_turns()",
         Storm="storm_snakes([6])",
+        Storm_by_elimination="storm_snakes([6], True)",
     ),
     game(
         "game-snakes-choice",
         "the same with a choice of d4 or d6",
         "Game(0, snakes([4, 6])).mean_turns()",
         Storm="storm_snakes([4, 6])",
+        Storm_by_elimination="storm_snakes([4, 6], True)",
     ),
     Workload(
         "game-million",

@@ -67,7 +67,8 @@ def follow(word: Sequence[int], window: Window, rivals: Dice = ()) -> tuple[Wind
     for die in word:
         total = sums[-1]
         mean = (total - sums[-1 - die]) // die
-        margins += [mean * rival - (total - sums[-1 - rival]) for rival in rivals if rival != die]
+        if rivals:
+            margins += [mean * rival - (total - sums[-1 - rival]) for rival in rivals if rival != die]
         sums.append(total + mean)
         del sums[0]
     return [b - a for a, b in pairwise(sums)], margins

@@ -97,7 +97,7 @@ def _is_flat(position: Position) -> bool:
 
 
 def repeating_tail(choices: list[Dice]) -> tuple[int, int] | None:
-    """Return (n, p) for the longest tail choices[n:] that repeats at least twice, with least period p."""
+    """Return (n, p) for the longest tail choices[n:] that repeats four times or more, with least period p."""
     backwards, borders, best = choices[::-1], [0], None
     for length in range(2, len(choices) + 1):  # Knuth–Morris–Pratt
         border = borders[-1]
@@ -105,7 +105,7 @@ def repeating_tail(choices: list[Dice]) -> tuple[int, int] | None:
             border = borders[border - 1]
         border += backwards[border] == backwards[length - 1]
         borders.append(border)
-        if 2 * border >= length >= len(choices) // 4:
+        if 4 * border >= 3 * length and length >= len(choices) // 3:
             best = len(choices) - length, length - border
     return best
 

@@ -3,9 +3,9 @@
 import compileall
 import os
 import random
-import sys
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -43,18 +43,21 @@ def start_up():
 
     compileall.compile_dir(Path(astragal.__file__).parent, quiet=1)  # as an installation does
     ours, bare = best("-m", "astragal", "eval", "Countdown(2,4).limit()"), best("-c", "import flint")
-    return "`astragal eval 'Countdown(2,4).limit()'`", f"{ours:.3f} s, which is {ours / bare:.1f}× `python -c 'import flint'`"
+    return (
+        "`astragal eval 'Countdown(2,4).limit()'`",
+        f"{ours:.3f} s, which is {ours / bare:.1f}× `python -c 'import flint'`",
+    )
 
 
 def threads():
     times = []
     for count in (1, os.cpu_count()):
-        setup = f"import flint; flint.ctx.threads = {count}; from timing import Python
-
-import astragal
-from astragal import *"
+        setup = f"import flint; flint.ctx.threads = {count}; from astragal import *"
         times.append(Python("Astragal", "Daleks.series()[100000]", "0", setup).run().seconds)
-    return "w∞ to 100,000 terms after setting `flint.ctx.threads` to the number of cores", f"{times[0] / times[1]:.2f}× as fast as on one"
+    return (
+        "w∞ to 100,000 terms, with `flint.ctx.threads` set to all cores",
+        f"{times[0] / times[1]:.2f}× as fast as on one",
+    )
 
 
 def false_alarms():
@@ -117,4 +120,10 @@ def planted_forms():
     return "`identify` on 200 planted forms, given twice the digits that they spend plus ten", text
 
 
-STUDIES = {"start-up": start_up, "threads": threads, "simulation": simulation, "false-alarms": false_alarms, "planted": planted_forms}
+STUDIES = {
+    "start-up": start_up,
+    "threads": threads,
+    "simulation": simulation,
+    "false-alarms": false_alarms,
+    "planted": planted_forms,
+}

@@ -8,7 +8,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twins import agrees
 
-from astragal import InputError, Undecided, argmax, argmin, derivative, exp, log, maximum, minimum, pi, roots, sqrt
+from astragal import (
+    Daleks,
+    InputError,
+    Undecided,
+    argmax,
+    argmin,
+    derivative,
+    exp,
+    log,
+    maximum,
+    minimum,
+    pi,
+    roots,
+    sqrt,
+)
 
 
 @given(st.sets(st.fractions(-5, 5, max_denominator=9), max_size=5))
@@ -97,6 +111,11 @@ def test_ends_kinks_and_ties():
         argmin(lambda x: (x * x - 2) ** 2, -2, 2)
     with pytest.raises(Undecided, match="bounded"):
         maximum(lambda x: 1 / (x - 1), 0, 3)
+
+
+def test_an_end_without_a_bound_is_named_at_once():
+    with pytest.raises(Undecided, match="bounded"):
+        maximum(lambda rho: Daleks(rho).survival(), 0, 1)
 
 
 def test_derivatives_nest():

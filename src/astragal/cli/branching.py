@@ -12,6 +12,7 @@ from astragal.numbers.number import Number, whole
 from astragal.paper.plot import plot_of
 
 _BINS = 14
+_MOST_CRITICAL = 500
 
 
 @click.command("branching")
@@ -48,6 +49,16 @@ def command(
     if game.extinction() == 0:
         if plot:
             raise InputError("this game never ends, so there are no lengths to draw")
+        return out.finish(as_json)
+    if game.mean_face() == 1 and start > _MOST_CRITICAL:
+        out.fact(
+            "lengths",
+            "The law of the length",
+            None,
+            f"left out: at m = 1 it is slow for a start above {_MOST_CRITICAL:,}",
+        )
+        if plot:
+            raise InputError(f"at a mean face of 1, --plot needs a start of at most {_MOST_CRITICAL:,}")
         return out.finish(as_json)
     ending = game.given_it_ends()
     if game.mean_face() > 1:

@@ -119,7 +119,8 @@ def _search(function: Function, whole: Box) -> tuple[arb, list[Box], list[Box]]:
         for box in level:
             with precision_for(box):
                 value, slope, bend = function.over(*box)
-                floor = _raised(floor, function.on(arb((box[0] + box[1]) / 2)))
+                if value.is_finite() and not value < floor:
+                    floor = _raised(floor, function.on(arb((box[0] + box[1]) / 2)))
             if not sign(slope) and not bend > 0:
                 (concave if bend < 0 else constant if slope.is_zero() else unsettled).append((value, box))
         level = [half for box in in_the_running(unsettled) for half in halves(box)]

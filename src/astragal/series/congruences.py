@@ -113,8 +113,9 @@ def nearly_always(sample: Sample) -> list[Conjecture]:
                 exceptions=len(nonzero),
             )
         )
-    for prime in (2, 3, 5, 7, 11, 13) if all(c.q == 1 for c in nonzero) and len(nonzero) >= 100 else ():
-        exceptions = sum(c.p % prime != 0 for c in nonzero)
+    residues = [int(c.p % 30030) for c in nonzero] if all(c.q == 1 for c in nonzero) else []
+    for prime in (2, 3, 5, 7, 11, 13) if len(residues) >= 100 else ():
+        exceptions = sum(r % prime != 0 for r in residues)
         if 0 < 10 * exceptions <= len(nonzero):
             what = "even" if prime == 2 else f"divisible by {prime}"
             found.append(

@@ -47,7 +47,7 @@ def _relation(parts: Sequence[Column], total: int, first: int | None = None) -> 
     The polynomials are in q; or, if the parts are sequences that start at index `first`, in n.
     """
     most = min(MOST_UNKNOWNS, 2 * total // 3, total - _SPARE) // len(parts) - 1
-    rows = min(total, 3 * MOST_UNKNOWNS)
+    rows = min(total, 2 * MOST_UNKNOWNS)
     if most < 0:
         return None
 
@@ -60,7 +60,12 @@ def _relation(parts: Sequence[Column], total: int, first: int | None = None) -> 
     residues = [[_residue(x) for x in part] for part in exact]
 
     def solvable(degree: int) -> bool:
-        matrix = nmod_mat([spread(part, d) for part in residues for d in range(degree + 1)], _PRIME)
+        columns = []
+        for column in residues:
+            for _ in range(degree + 1):
+                columns.append(column)
+                column = [x % _PRIME for x in spread(column, 1)]
+        matrix = nmod_mat(columns, _PRIME)
         return matrix.rank() < matrix.nrows()
 
     if not solvable(most):

@@ -45,8 +45,8 @@ def find_signs(sample: Sample) -> Conjecture | None:
             )
             fitted = max(exceptions, default=sample.start - 1) + 1 - sample.start + period
             return finding(statement, fitted, len(signs), pattern="".join(pattern), exceptions=exceptions)
-    for manner, slip in (("alternate", 1), ("stay the same", -1)):
-        slips = [n for n, (a, b) in enumerate(pairwise(sample.values), sample.start) if a * b * slip >= 0]
+    for manner, slip in (("alternate", True), ("stay the same", False)):
+        slips = [n for n, (a, b) in enumerate(pairwise(signs), sample.start) if (a == b) == slip or "0" in (a, b)]
         if half >= 50 and 8 * sum(n - sample.start >= half for n in slips) < half:
             return finding(
                 f"the signs {manner}, but slip after n = {listed(slips)}", half, len(signs), pattern=manner, slips=slips

@@ -1,6 +1,7 @@
 """The Daleks formulas as sympy objects. The variants and their limits are derived here, not quoted."""
 
 from collections.abc import Callable
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -43,6 +44,7 @@ def _closed_form() -> Any:
     return sp.Sum(term, (n, 0, sp.oo))
 
 
+@cache
 def _restarts(quadrants: int) -> dict[str, Any]:
     """Solve the restart equations. A jump is survived if the cells beside the Doctor are empty; then the game is the
     conditional one, which he wins or flees again."""

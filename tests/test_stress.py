@@ -171,7 +171,8 @@ Branching([0,2]).p_total(10^9); Branching([0,0,2]).simulate(10^30); Daleks(1e-30
 Daleks(0.5).board(10^6); Daleks(0.5).simulate(10^12); Daleks.formula('w',10^6); Battle(10^9,10^9);
 Battle(9,9,attack_dice=99); Battle(9,9,sides=10^9); Battle(10^4,10^4).grid(); Battle(20000,20000).survivors();
 Battle(0,20000).attackers_needed(0.5); Game(0, lambda n: None).p_turns(10^9); (1-q^(10^12))[10^7]; (2*q)^(10^12);
-qbinomial(10^9,10^8)
+qbinomial(10^9,10^8); Daleks.series()[380000]; (1/euler(1))[900000]; (1/euler(1)^24)[200000]; log(1-7^999*q)[5000];
+exp(7^999*q)[5000]
 """.split(";")
 _REFUSALS = """
 import resource, sys

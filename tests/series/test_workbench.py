@@ -54,6 +54,18 @@ def test_operations_match_their_definitions(a, b, k, r):
     assert (f % 35 * g).compose(-(q**k)).mod(7)[:30] == ((f * g).compose(-(q**k)) % 7)[:30]
 
 
+@given(small, st.fractions(-4, 4, max_denominator=6))
+def test_a_rational_power_is_the_exponential_of_a_logarithm(a, r):
+    f = 1 + q * polynomial(a)
+    plain = astragal.exp(astragal.log(f) * r)
+    assert (f**r)[:25] == plain[:25] and (f**r % 49)[:25] == (plain % 49)[:25]
+    if r:
+        cut = Series(f[:9]) ** r
+        assert cut[:9] == plain[:9]
+        with pytest.raises(InputError, match="known only"):
+            cut[9]
+
+
 @given(
     st.lists(st.tuples(st.sampled_from([1, -1, 2, Fraction(1, 2)]), st.integers(1, 9), st.integers(-9, 9)), max_size=7)
 )

@@ -73,4 +73,13 @@ def _memory() -> int:
         return 2**33
     physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     allowed = resource.getrlimit(resource.RLIMIT_AS)[0]
-    return physical if allowed == resource.RLIM_INFINITY else min(physical, allowed)
+    return physical if allowed == resource.RLIM_INFINITY else min(physical, allowed - _taken())
+
+
+def _taken() -> int:
+    """The address space in use, which counts against `ulimit -v`. Only Linux says."""
+    try:
+        with open("/proc/self/statm") as sizes:
+            return int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+    except OSError:
+        return 0

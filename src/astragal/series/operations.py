@@ -1,11 +1,21 @@
 """The operations on series nodes. See graph.py for the protocol."""
 
-from flint import fmpq_poly, fmpq_series, fmpz
+from flint import fmpq, fmpq_poly, fmpq_series, fmpz
 
 from astragal.base.limits import require_memory
 from astragal.base.scope import working
 from astragal.series.graph import SeriesNode, Steps
-from astragal.series.polynomials import Poly, height, inflated, integers, inverse, polynomial, power, times
+from astragal.series.polynomials import (
+    Poly,
+    height,
+    inflated,
+    integers,
+    inverse,
+    inverse_root,
+    polynomial,
+    power,
+    times,
+)
 
 
 def listed(n: int, modulus: int, numerators: list[fmpz], denominator: fmpz) -> Poly:
@@ -28,6 +38,13 @@ def raised(n: int, modulus: int, a: SeriesNode, exponent: int) -> Steps:
 
 def inverted(n: int, modulus: int, a: SeriesNode) -> Steps:
     return inverse((yield a, n, modulus), n)
+
+
+def rooted(n: int, modulus: int, a: SeriesNode, exponent: fmpq) -> Steps:
+    """a^exponent, where a starts with 1."""
+    p, whole = (yield a, n, 0), max(int(exponent.ceil()), 0)
+    root = inverse_root(p, int(exponent.q), n)
+    return times(power(p, whole, n), power(root, int((whole - exponent).p), n), n)
 
 
 def dropped(n: int, modulus: int, a: SeriesNode, count: int) -> Steps:
@@ -79,7 +96,9 @@ def logarithm(n: int, modulus: int, a: SeriesNode) -> Steps:
 
 
 def _transcendental(name: str, p: Poly, n: int) -> Poly:
-    require_memory(n * n * (n.bit_length() if name == "exp" else 2), f"{name} to {n:,} terms")  # denominators like n!
+    # Each term adds bits for denominators like n! or lcm(1, …, n), and for the powers of p's first coefficients.
+    growth = max((p[k].height_bits() - 1) / k for k in range(1, 64))
+    require_memory(n * n * ((n.bit_length() if name == "exp" else 2) + 2 * growth), f"{name} to {n:,} terms")
     with working(53, n):
         result = getattr(fmpq_series(p.numer().coeffs(), p.denom(), prec=n), name)()
     return fmpq_poly(result.numer().coeffs(), result.denom())

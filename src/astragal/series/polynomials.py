@@ -12,8 +12,9 @@ from astragal.base.progress import track
 
 Poly = Any  # an fmpq_poly or an nmod_poly; the arithmetic here also takes an fmpz_poly
 
-# The peak of one product, in units of its result's size: FLINT pads, packs and transforms both factors.
-_PRODUCT_OVERHEAD = 6
+# The measured peak of one product, in units of its untruncated size: FLINT pads, packs and transforms both factors,
+# unless one is so short that it multiplies term by term.
+_PRODUCT_OVERHEAD, _SHORT = 8, 7
 
 
 def polynomial(coefficients: Sequence[Any] | fmpz_poly | fmpq_poly, modulus: int = 0) -> Poly:
@@ -46,8 +47,9 @@ def times(a: Poly, b: Poly, n: int) -> Poly:
     """Return a·b modulo q^n."""
     if n <= 0:
         return 0 * a
-    length = min(n, a.length() + b.length())
-    require_memory(_PRODUCT_OVERHEAD * length * (height(a) + height(b) + 64) / 8, "this product of series")
+    lengths = min(n, a.length()), min(n, b.length())
+    overhead = _PRODUCT_OVERHEAD if min(lengths) >= _SHORT else 2
+    require_memory(overhead * sum(lengths) * (height(a) + height(b) + 64) / 8, "this product of series")
     return a.mul_low(b, n)
 
 
@@ -81,9 +83,20 @@ def inverse(a: Poly, n: int) -> Poly:
         excess = times(a.truncate(length), result, length).right_shift(have)
         result -= times(result, excess, length - have).left_shift(have)
         have, before, size = length, size, height(result)
-        if have >= 64:  # refuse now what the growth so far says, cautiously, cannot be finished
+        if 64 <= have < n:  # refuse now what the growth so far says, cautiously, cannot be finished
             final = size * (n / have) ** (0.8 * min(log2(size / before), 1))
-            require_memory(n * final / 8, f"this quotient to {n:,} terms")
+            overhead = _PRODUCT_OVERHEAD if excess.length() >= _SHORT else 1
+            require_memory(overhead * n * final / 8, f"this quotient to {n:,} terms")
+    return result
+
+
+def inverse_root(a: fmpq_poly, degree: int, n: int) -> fmpq_poly:
+    """Return a^(−1/degree) modulo q^n, by Newton's iteration. The constant term must be 1."""
+    result, have = fmpq_poly([1]), 1
+    for length in track(doubling(n), "taking a root of a series"):
+        excess = times(a.truncate(length), power(result, degree, length), length).right_shift(have)
+        result -= times(result, excess, length - have).left_shift(have) / degree
+        have = length
     return result
 
 

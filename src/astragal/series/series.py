@@ -287,7 +287,10 @@ class Series(SeriesNode):
         first = f[f._shift]
         scale = exact_rational(first**exponent, "that power of the first coefficient")
         monomial = factored(Factors(scale), f._shift * exponent)
-        return monomial if f._length == 1 else ((f / (first * q**f._shift)).log() * exponent).exp() * monomial
+        if f._length == 1:
+            return monomial
+        unit = (f / (first * q**f._shift))._normalised()
+        return make(operations.rooted, unit, exponent, known=unit._known) * monomial
 
     def __eq__(self, other: object) -> bool:
         if (g := as_series(other)) is None:

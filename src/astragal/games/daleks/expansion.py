@@ -17,7 +17,7 @@ _Q = fmpz_poly([0, 1])
 def limit_terms(n: int, modulus: int) -> Poly:
     """Return w∞ modulo q^n. Its k-th term starts at q^(k(k−1)), so about √n terms are all that matter."""
     count = isqrt(n) + 2
-    require_memory(7 * n * count, f"w∞ to {n:,} terms")
+    require_memory(13 * n * count, f"w∞ to {n:,} terms")  # the peak measures 9 to 13 times n·count
     with task("expanding w∞", 5 * count) as advance:
         _, denominator, numerator = _split(0, count, n, advance, need_product=False)
         reciprocal = inverse(denominator.truncate((n + 1) // 2), (n + 1) // 2)

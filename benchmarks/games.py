@@ -1,8 +1,10 @@
 """Games for `Game`, and the same games as Storm's models. Storm gets them through its own language, PRISM."""
 
 import random
+import sys
 import tempfile
 from collections import Counter
+from functools import cache
 
 ROUNDS = {
     (1, 1): [15, 21],
@@ -14,7 +16,9 @@ ROUNDS = {
 }
 LAST = 3000
 _SQUARES = random.Random(0).sample(range(1, LAST), 600)
-JUMPS = dict(zip(_SQUARES[::2], _SQUARES[1::2]))
+FAR = dict(zip(_SQUARES[::2], _SQUARES[1::2]))
+_RANDOM = random.Random(1)
+NEAR = {s: s + _RANDOM.choice([-1, 1]) * _RANDOM.randint(1, 60) for s in _RANDOM.sample(range(61, LAST - 61), 300)}
 
 
 def battle(state):
@@ -29,12 +33,12 @@ def countdown(n):
     return {die: dict.fromkeys(range(n - die, n), 1) for die in (4, 6, 8)} if n > 0 else None
 
 
-def roll(square, sides):
-    return Counter(JUMPS.get(to, to) if to <= LAST else square for to in range(square + 1, square + sides + 1))
+def roll(square, sides, jumps):
+    return Counter(jumps.get(to, to) if to <= LAST else square for to in range(square + 1, square + sides + 1))
 
 
-def snakes(dice):
-    return lambda square: {sides: roll(square, sides) for sides in dice} if square < LAST else None
+def snakes(dice, jumps):
+    return lambda square: {sides: roll(square, sides, jumps) for sides in dice} if square < LAST else None
 
 
 def storm(model, question, eliminate=False):
@@ -68,9 +72,9 @@ def storm_countdown():
     return storm(f"mdp module m n:[-8..10000] init 10000; {' '.join(lines)} endmodule", "Pmax=? [F n=0]")
 
 
-def storm_snakes(dice, eliminate=False):
+def storm_snakes(dice, jumps, eliminate=False):
     lines = [
-        f"[] s={s} -> " + "+".join(f"{w}/{die}:(s'={to})" for to, w in roll(s, die).items()) + ";"
+        f"[] s={s} -> " + "+".join(f"{w}/{die}:(s'={to})" for to, w in roll(s, die, jumps).items()) + ";"
         for s in range(LAST)
         for die in dice
     ]
@@ -82,8 +86,12 @@ def storm_snakes(dice, eliminate=False):
 def icepool_battle():
     import icepool
 
-    def step(a, d):
-        return icepool.Die(battle((a, d)) or {(a, d): 1})
+    @cache  # faster than icepool.map, whether to a fixed point or for 600 rounds
+    def wins(a, d):
+        if following := battle((a, d)):
+            return icepool.Die([wins(*state) for state in following], times=list(following.values()))
+        return icepool.Die([d == 0])
 
-    chance = icepool.map(step, (299, 300), repeat="inf").marginals[1].probability(0)
+    sys.setrecursionlimit(10_000)
+    chance = wins(299, 300).probability(True)
     return chance.numerator, chance.denominator

@@ -258,19 +258,19 @@ WORKLOADS += [
         "Game(10000, countdown).probability(lambda n: n == 0)",
         Storm="storm_countdown()",
     ),
-    game(
-        "game-snakes",
-        "snakes and ladders, 3,000 squares and 300 jumps",
-        "Game(0, snakes([6])).mean_turns()",
-        Storm="storm_snakes([6])",
-        Storm_by_elimination="storm_snakes([6], True)",
-    ),
-    game(
-        "game-snakes-choice",
-        "the same with a choice of d4 or d6",
-        "Game(0, snakes([4, 6])).mean_turns()",
-        Storm="storm_snakes([4, 6])",
-        Storm_by_elimination="storm_snakes([4, 6], True)",
+    *(
+        game(
+            f"game-snakes{suffix}",
+            title,
+            f"Game(0, snakes({board})).mean_turns()",
+            Storm=f"storm_snakes({board})",
+            Storm_by_elimination=f"storm_snakes({board}, True)",
+        )
+        for suffix, title, board in [
+            ("", "snakes and ladders, 3,000 squares and 300 jumps of at most 60", "[6], NEAR"),
+            ("-choice", "the same with a choice of d4 or d6", "[4, 6], NEAR"),
+            ("-far", "the same squares with 300 jumps of any length, and a d6", "[6], FAR"),
+        ]
     ),
     Workload(
         "game-million",

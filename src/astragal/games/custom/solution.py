@@ -11,7 +11,15 @@ from astragal.games.custom.rules import State, complaint, named
 from astragal.games.custom.solve import Solver
 from astragal.numbers.number import inf
 
-_START = object()
+
+class _Start:
+    """The default for a state. None cannot serve: it may be a state."""
+
+    def __repr__(self) -> str:
+        return "start"
+
+
+_START = _Start()
 
 
 class Solution:

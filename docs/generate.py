@@ -34,7 +34,7 @@ Past these, the answer is undecided.
 
 | Question | Effort |
 |---|---|
-| a digit or a comparison | twice the precision asked for, plus {graph.EXTRA_BITS:,} bits, plus twice the size of the largest fraction |
+| a digit or a comparison | twice the precision asked, plus {graph.EXTRA_BITS:,} bits, plus twice the size of the largest fraction |
 | roots and extrema | {MOST_BOXES:,} boxes |
 | the first term of a series that is not zero | {series.SEARCHED_TERMS:,} terms |
 | a countdown period | the game's `effort` |

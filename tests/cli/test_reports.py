@@ -19,6 +19,7 @@ import pytest
         ("battle 4 3 --stay-behind 0", "402241935565/626913312768"),
         ("battle 1 3", "defenders 3"),
         ("battle 300 0", "attackers 300"),
+        ("battle 20 15", "attackers 19–20"),
         ("daleks --rho 1/2 --simulate 1000", "0.28094577926147422735"),
         ("daleks --rho 1", "0.51720790208786331780"),
         ("daleks --play", "turn 1"),

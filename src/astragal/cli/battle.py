@@ -69,18 +69,15 @@ def command(simulate: int | None, seed: int, plot: Path | None, digits: int, as_
     counts: Counter[int] = Counter()
     for armies, count in estimate.histogram.items() if estimate else ():
         counts[bin_of(lead(armies))] += count
-    out.histogram(
-        "Survivors",
-        {_label(b, step): binned[b] for b in shown},
-        [counts[b] / estimate.trials for b in shown] if estimate else None,
-    )
-    out.fact("survivors", "", {_label(b, step): binned[b] for b in shown})
+    chances = {_label([n for n in law if bin_of(n) == b]): binned[b] for b in shown}
+    out.histogram("Survivors", chances, [counts[b] / estimate.trials for b in shown] if estimate else None)
+    out.fact("survivors", "", chances)
     rows = ([n, law[n]] for n in range(low, high + 1, step // 8 + 1))
     out.finish(
         as_json, plot, lambda: plot_of("bars", [f"Survivors, defenders negative ({game.counting()})", "Chance"], rows)
     )
 
 
-def _label(number: int, step: int) -> str:
-    army, index = ("defenders", -number - 1) if number < 0 else ("attackers", number)
-    return f"{army} {index * step + 1}" + f"–{(index + 1) * step}" * (step > 1)
+def _label(leads: list[int]) -> str:
+    fewest, most = min(map(abs, leads)), max(map(abs, leads))
+    return f"{'defenders' if leads[0] < 0 else 'attackers'} {fewest}" + f"–{most}" * (most > fewest)

@@ -116,7 +116,7 @@ def _latex_column(grid: Grid, index: int) -> list[str]:
 def _breakable(text: str) -> str:
     """Let a long number or expression break, as a word would."""
     text = re.sub(r"[0-9]{12}(?=[0-9])", r"\g<0>\\allowbreak{}", text)
-    return re.sub(r"(?<=[^\\])[/(,](?=\S)", r"\g<0>\\allowbreak{}", text)
+    return re.sub(r"(?<=[^\\])[/(,](?=\S{4})", r"\g<0>\\allowbreak{}", text)
 
 
 def _at_units(number: str) -> tuple[str, str]:

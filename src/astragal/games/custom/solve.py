@@ -34,18 +34,6 @@ Policy = dict[int, Option]
 Chance = Callable[[Any, Any], Any]  # a weight and a total, to an element of the field
 
 
-class Values(dict[int, Any]):
-    """The value of each state. Most are never read, so the gcd that reduces one waits until it is."""
-
-    def __init__(self, known: dict[int, Any]) -> None:
-        super().__init__(known)
-        self.unreduced: dict[int, tuple[Any, Any]] = {}
-
-    def __missing__(self, i: int) -> Any:
-        numerator, scale = self.unreduced[i]
-        return self.setdefault(i, numerator / scale)
-
-
 class Solver:
     """`reward(i)` is earned on each turn from state i. `endless` is +1 or −1 as an endless game earns +∞ or −∞, or 0."""
 
@@ -53,7 +41,7 @@ class Solver:
         self, graph: Graph, chance: Chance, payoffs: dict[int, Any], reward: Callable[[int], Any], endless: int
     ) -> None:
         self.graph, self.chance, self.reward, self.endless = graph, chance, reward, endless
-        self.values = Values(payoffs)
+        self.values: dict[int, Any] = dict(payoffs)
         self.chosen: dict[int, int] = {}
         for component in track(graph.components(), "solving"):
             if graph.actions[component[0]]:
@@ -72,9 +60,8 @@ class Solver:
             return
         for i in stalling:
             options[i].append(Option(STALL, {}, self.reward(i), True))
-        first, policy = {i: os[0] for i, os in options.items()}, _surely_ending(options)
-        self._record(first, {i: None for i in component if i not in policy})
-        if not policy:
+        self._record({i: os[0] for i, os in options.items()}, dict.fromkeys(component))
+        if not (policy := _surely_ending(options)):
             return
         if len(policy) > 20 and any(len(options[i]) > 1 for i in policy):
             policy = _warm_start(options, policy)
@@ -85,11 +72,10 @@ class Solver:
         # Where stalling is best the value is 0. It is no less at the stalling states that follow, so it is 0 there too,
         # and they can go on stalling or end the game as they like.
         policy |= {i: stalling[i] for i, option in policy.items() if option.action == STALL}
-        self._record(policy, {})
-        self.values.unreduced |= {i: (value, scale) for i, value in values.items()}
+        self._record(policy, {i: value / scale for i, value in values.items()})
 
     def _record(self, policy: Policy, values: dict[int, Any]) -> None:
-        self.values.update(values)
+        self.values |= values
         self.chosen |= {i: option.action for i, option in policy.items()}
 
     def _options(self, i: int, members: set[int]) -> list[Option]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import fsum
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def simulate(die: Sequence[float], start: int, chance: Chance, max_rolls: int, m
                 totals.append(_one_more(totals[-1], die))
             after[: len(totals[dice])] += chance.split(games, totals[dice])
         playing = _rolled_singly(singly, die, chance) + Counter({int(k): int(after[k]) for k in np.flatnonzero(after)})
-    subcritical = sum(face * p for face, p in enumerate(die)) < 1 - 1e-12
+    subcritical = fsum(face * p for face, p in enumerate(die)) < 1 - 1e-12
     return estimated_mean(lengths, chance.seed, unfinished, finite=subcritical)
 
 
@@ -50,7 +51,7 @@ def _rolled_singly(playing: dict[int, int], die: Sequence[float], chance: Chance
     left = np.repeat(np.array(list(playing), dtype=np.int64), list(playing.values()))
     total = np.zeros_like(left)
     for face in range(len(die) - 1, 0, -1):
-        if die[face]:
-            showing = chance.random.binomial(left, min(die[face] / sum(die[: face + 1]), 1))
+        if die[face]:  # fsum, because the rounding of sum() depends on the version of Python
+            showing = chance.random.binomial(left, min(die[face] / fsum(die[: face + 1]), 1))
             total, left = total + face * showing, left - showing
     return Counter(dict(zip(*(column.tolist() for column in np.unique(total, return_counts=True)))))

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -77,7 +78,7 @@ def test_a_dask_cluster_that_loses_a_worker(tmp_path):
     ) as cluster:
         process = started(path := tmp_path / "dask.jsonl", "--max-die", "11", "--scheduler", cluster.scheduler_address)
         assert process.poll() is None
-        cluster.workers[0].process.process.kill()
+        os.kill(cluster.workers[0].pid, signal.SIGKILL)
         assert process.wait(timeout=200) == 0, process.stderr.read()
     atlas(tmp_path / "local.jsonl", 11)
     assert path.read_bytes() == (tmp_path / "local.jsonl").read_bytes()

@@ -19,11 +19,15 @@ class Chance:
         self.random = np.random.RandomState(np.random.PCG64(self.seed))
 
     def split(self, games: int, chances: Sequence[float] | Any) -> Any:
-        """Share games among outcomes, with the law of playing each one."""
+        """Share games among outcomes, with the law of playing each one. numpy's multinomial changes between releases."""
         import numpy as np
 
         chances = np.asarray(chances, dtype=float)
-        order = np.argsort(chances, kind="stable")  # rare outcomes first, so that rounding errors fall on common ones
-        counts = np.empty(len(order), dtype=np.int64)
-        counts[order] = self.random.multinomial(games, chances[order] / chances.sum())
+        order = np.argsort(chances, kind="stable")[np.count_nonzero(chances == 0) :]
+        shares = chances[order] / np.cumsum(chances[order])  # of each outcome among itself and the rarer ones
+        counts, binomial = np.zeros(len(chances), dtype=np.int64), self.random.binomial
+        for outcome, share in zip(order[::-1].tolist(), shares[::-1].tolist()):
+            counts[outcome] = count = binomial(games, share)
+            if not (games := games - count):
+                break
         return counts

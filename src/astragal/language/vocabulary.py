@@ -32,7 +32,8 @@ def entries(names: Names) -> Iterator[tuple[str, Any]]:
     for name in sorted(names, key=lambda name: (not name[0].isupper(), name)):
         yield name, (value := names[name])
         if isinstance(value, type) and is_ours(value):
-            yield from ((f"{name}.{m}", getattr(value, m)) for m in vars(value) if not m.startswith("_"))
+            fields = getattr(value, "__dataclass_fields__", ())  # the class's own docstring describes these
+            yield from ((f"{name}.{m}", getattr(value, m)) for m in vars(value) if m[0] != "_" and m not in fields)
 
 
 def look_up(dotted: str, names: Names) -> Any:
@@ -57,4 +58,4 @@ def signature(name: str, value: Any) -> str:
 def documentation(value: Any) -> str:
     if isinstance(value, Number | Series):
         return f"The {'constant' if isinstance(value, Number) else 'series'} {value!r}."
-    return inspect.getdoc(value) or ""
+    return f"The value {value!r}." if isinstance(value, str | int | float) else inspect.getdoc(value) or ""

@@ -20,6 +20,7 @@ INTRODUCTION = """# Speed
 counts the best of up to five runs, without its imports. The answers must agree; a peer in Python is stopped after 45 s.
 A ratio is the peer's time over Astragal's, from the same run. Where a peer has a slower method than ours, its entry
 names it. A peer that is not installed is left out: they are Debian's `pari-gp` and the `bench` extra.
+On a shared machine a ratio moves by up to a third from run to run.
 """
 
 

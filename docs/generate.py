@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import astragal
+from astragal.analysis.boxes import MOST_BOXES
 from astragal.base import limits
 from astragal.games.custom.solution import Solution
 from astragal.language.builtins import BUILTINS
 from astragal.language.vocabulary import documentation, entries, signature
 from astragal.numbers import graph
-from astragal.numbers.roots import MOST_BOXES
 from astragal.series import series
 
 REFERENCE = """# Reference
@@ -56,7 +56,14 @@ def _table(names):
 
 
 def pages():
-    layers = {"Games": astragal.games, "Numbers": astragal.numbers, "Series": astragal.series}
+    layers = {
+        "Games": astragal.games,
+        "Numbers": astragal.numbers,
+        "Functions": astragal.functions,
+        "Analysis": astragal.analysis,
+        "Series": astragal.series,
+        "Searches": astragal.guess,
+    }
     sections = {title: {name: getattr(layer, name) for name in layer.__all__} for title, layer in layers.items()}
     shared = {name for names in sections.values() for name in names}
     sections["Games"]["Solution"] = Solution

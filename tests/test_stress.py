@@ -17,13 +17,14 @@ from hypothesis import strategies as st
 from twins import ROOT
 
 from astragal import AstragalError, build, check, evaluate, read_sequence
+from astragal.analysis import tails
 from astragal.base.scope import working
 from astragal.files.tabular import read_table
 from astragal.games.branching import iteration, moments
 from astragal.games.countdown import orbit
 from astragal.games.daleks import survival
-from astragal.numbers import tails
 from astragal.numbers.graph import ball_at
+from astragal.numbers.operation import Mode
 
 QUANTITIES = [
     *(
@@ -103,7 +104,7 @@ def test_the_daleks_tails_and_their_derivatives(q, terms, bound):
             for n in range(1, 80):
                 true, enclosure = (
                     sum(u * weight for u, weight in parts[n:]) / parts[n][0],
-                    survival._tail_factor(x, n, bound),
+                    survival._tail_factor(Mode.ANALYTIC if isinstance(x, acb) else Mode.TAYLOR, x, n, bound),
                 )
                 if enclosure is not survival.NAN:
                     pairs = [(enclosure, true)] if isinstance(x, acb) else [(enclosure[k], true[k]) for k in range(4)]

@@ -1,1 +1,1 @@
-"""What every layer needs: errors, limits, the precision scope and progress."""
+"""What every layer needs: errors, limits, the precision scope, progress, workers, and two shapes of computation."""

@@ -8,6 +8,12 @@ from difflib import get_close_matches
 class AstragalError(Exception):
     """The base of every error that Astragal raises on purpose."""
 
+    _places: tuple[str, ...] = ()  # from the outermost in
+    _prefix = ""
+
+    def __str__(self) -> str:
+        return ": ".join([*self._places, self._prefix + super().__str__()])
+
 
 class InputError(AstragalError, ValueError):
     """The input makes no sense."""
@@ -17,12 +23,29 @@ class DomainError(InputError):
     """The value is proved not to exist: a pole, a division by zero, the root of a negative number."""
 
 
+class Ambiguous(InputError):
+    """The input can be read in more than one way."""
+
+
 class LimitError(InputError):
     """The input is past a stated limit."""
 
 
 class Undecided(AstragalError, ArithmeticError):
     """The question was not settled within the stated effort."""
+
+    _prefix = "undecided: "
+
+
+def placed(error: AstragalError, place: str) -> AstragalError:
+    """Put `place` in front of the error's message, and return the error."""
+    error._places = (place, *error._places)
+    return error
+
+
+def reason_of(error: AstragalError) -> str:
+    """Return the message without the word that names the kind of error."""
+    return ": ".join([*error._places, *map(str, error.args)])
 
 
 @contextmanager
@@ -31,7 +54,7 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except AstragalError as error:
-        error.args = (f"{place}: {error}",)
+        placed(error, place)
         raise
 
 

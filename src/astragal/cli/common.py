@@ -15,8 +15,10 @@ from astragal.cli.progress import end_progress
 from astragal.files.plugins import load_plugins
 from astragal.language.values import plain
 from astragal.numbers import decide
-from astragal.numbers.number import DEFAULT_DIGITS, Number, describe
-from astragal.numbers.records import Conjecture, Estimate
+from astragal.numbers.formatting import DEFAULT_DIGITS
+from astragal.numbers.graph import rational_of
+from astragal.numbers.number import Number, describe
+from astragal.numbers.records import Conjecture, Estimate, stable_range
 from astragal.numbers.rounding import Rounded, Rule
 
 FILE = click.Path(path_type=Path)
@@ -65,7 +67,7 @@ def as_text(value: Any, rule: Rule) -> str:
     if type(value) is int:
         return str(fmpz(value))
     if isinstance(value, Number):
-        if value._infinite:
+        if value.is_infinite:
             return f"{value} (exact)"
         return f"{value} = " * (value.standing == "exact") + f"{decide.rounded(value, rule)} ({value.standing})"
     if isinstance(value, tuple | list | range):
@@ -95,7 +97,11 @@ def as_data(value: Any, rule: Rule) -> Any:
             | counts
         )
     if isinstance(value, Conjecture):
-        said = {"exact": None, "decimal": value.digits(rule.count)} if value._range else {"statement": value.statement}
+        said = (
+            {"exact": None, "decimal": value.digits(rule.count)}
+            if stable_range(value)
+            else {"statement": value.statement}
+        )
         return {"standing": "conjectured", "evidence": value.evidence} | said | as_data(value.details, rule)
     if isinstance(value, tuple | list | range):
         return [as_data(item, rule) for item in value]
@@ -107,12 +113,12 @@ def as_data(value: Any, rule: Rule) -> Any:
 def number_data(x: Number, rule: Rule) -> dict[str, Any]:
     """`lower` and `upper` follow from the digits alone, so that they do not depend on the precision that was
     reached."""
-    if x._infinite:
+    if x.is_infinite:
         return {"standing": "exact"} | dict.fromkeys(("exact", "decimal", "lower", "upper"), str(x))
     rounded = decide.rounded(x, rule)
     exact = str(x) if x.standing == "exact" else None
     lower = upper = rounded
-    if not rounded.mantissa or (x._rational is not None and rounded.value == x._rational):
+    if not rounded.mantissa or (rational_of(x) is not None and rounded.value == rational_of(x)):
         pass
     elif rule.mode == "truncate":
         lower, upper = (

@@ -7,7 +7,9 @@ from astragal.base.errors import InputError
 from astragal.cli import report
 from astragal.games.daleks import Daleks, DaleksBoard
 from astragal.language.vocabulary import evaluate
+from astragal.numbers.graph import rational_of
 from astragal.numbers.number import Number
+from astragal.numbers.records import stable_range
 from astragal.paper.plot import board_plot, plot_of
 
 
@@ -60,12 +62,12 @@ def _at_density(out: report.Report, game: Daleks) -> None:
     out.fact("rho", "Density rho", game.rho)
     out.fact("survival", "Survival w", game.survival())
     out.fact("tardis", "With the TARDIS", game.tardis())
-    if game.q._rational != 0:
+    if rational_of(game.q) != 0:
         out.fact("sonic", "With the sonic too", game.sonic())
         out.fact("conditional", "If the first cell is empty", game.conditional())
     out.fact("plane", "The plane", game.plane())
     out.fact("plane_tardis", "  with the TARDIS", game.tardis(4))
-    if game.q._rational != 0:
+    if rational_of(game.q) != 0:
         out.fact("plane_sonic", "  with the sonic too", game.sonic(4))
 
 
@@ -79,7 +81,7 @@ def _over_all_densities(out: report.Report) -> None:
     out.fact("sonic_crossings", "  below 3/5 just between", crossings, out.brief(crossings, 10))
     out.fact("tardis_supremum", "TARDIS stays below its limit", Daleks.tardis_supremum())
     out.fact("coefficients", "w in q = 1 - rho", Daleks.series()[:10], repr(Daleks.series()))
-    terms = {name: c for name, c in Daleks.small_density_terms().items() if c._range}
+    terms = {name: c for name, c in Daleks.small_density_terms().items() if stable_range(c)}
     law = " + ".join(f"{c.digits(6)}*{name}" for name, c in list(terms.items())[:4]).replace("+ -", "- ")
     out.fact("small_density", "w in tau = -log(q)", terms, f"{law} + … (conjectured)")
     growth = Daleks.coefficient_growth()

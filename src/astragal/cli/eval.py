@@ -5,6 +5,7 @@ import click
 from astragal.base.errors import located, shortened
 from astragal.cli import common
 from astragal.language.vocabulary import evaluate
+from astragal.numbers.graph import rational_of
 from astragal.numbers.number import Number
 from astragal.numbers.records import Conjecture, Estimate
 from astragal.numbers.rounding import Rule
@@ -28,7 +29,7 @@ def command(expression: str, digits: int, truncate: bool, as_json: bool, names: 
     value, rule = evaluate(expression, names), Rule(digits, mode="truncate" if truncate else "nearest")
     with located(f"in '{shortened(expression)}'"):
         if not as_json:
-            is_integer = isinstance(value, Number) and value._rational is not None and value._rational.q == 1
+            is_integer = isinstance(value, Number) and rational_of(value) is not None and rational_of(value).q == 1
             common.say(common.as_text(value, rule) + " (exact)" * is_integer)
         elif isinstance(value, Number):
             common.say_json(common.number_data(value, rule))

@@ -7,13 +7,14 @@ import click
 from astragal.base.errors import InputError
 from astragal.cli import common, report
 from astragal.files.sequences import parse_list, read_sequence
+from astragal.functions import log
+from astragal.guess.congruences import DEFAULT_STEP
+from astragal.guess.explore import explore
+from astragal.guess.sample import DEFAULT_TERMS, sample_of
 from astragal.language.vocabulary import evaluate
-from astragal.numbers.functions import log
 from astragal.numbers.rounding import Rule
 from astragal.paper.plot import plot_of, save
-from astragal.series.congruences import DEFAULT_STEP
-from astragal.series.explore import explore
-from astragal.series.sample import DEFAULT_TERMS, sample_of
+from astragal.series.graph import known_terms_of
 from astragal.series.series import Series
 
 
@@ -50,7 +51,7 @@ def command(
         series = value if isinstance(value, Series) else Series(value)
     else:
         raise InputError("explore needs a series in q, a list of coefficients, or a file")
-    terms = terms or series._known or DEFAULT_TERMS
+    terms = terms or known_terms_of(series) or DEFAULT_TERMS
     found = explore(series, terms, max_step, parse_list(moduli) if moduli else None)
     if plot:
         sample = sample_of(series, terms)

@@ -3,10 +3,10 @@ from typing import Any
 
 import click
 
-from astragal.base.errors import InputError
+from astragal.base.errors import Ambiguous, InputError
 from astragal.cli import common
+from astragal.guess.identify import identify
 from astragal.language.vocabulary import evaluate
-from astragal.numbers.identify import identify
 from astragal.numbers.printed import read_printed
 
 
@@ -34,9 +34,9 @@ def command(number: str, constants: tuple[str, ...], digits: int, as_json: bool,
     try:
         read_printed(number)
         target = number
-    except InputError as error:
-        if "ambiguous" in str(error):
-            raise
+    except Ambiguous:
+        raise
+    except InputError:
         target = evaluate(number, names)
     found = identify(target, {text: evaluate(text, names) for text in constants}, digits)
     if as_json:

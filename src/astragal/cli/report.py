@@ -10,6 +10,7 @@ import click
 from astragal.cli import common
 from astragal.language.vocabulary import evaluate
 from astragal.numbers import decide
+from astragal.numbers.graph import rational_of
 from astragal.numbers.number import Number, whole
 from astragal.numbers.records import Conjecture, Estimate
 from astragal.numbers.rounding import Rule
@@ -53,8 +54,10 @@ class Report:
     def brief(self, value: Any, digits: int | None = None) -> str:
         """Like `eval`, but a fraction that would fill the screen is left to --json."""
         rule = Rule(digits or self.digits)
-        if isinstance(value, Number) and value._rational is not None and value._rational.height_bits() > 300:
-            return f"{decide.rounded(value, rule)} (exact; its denominator has {len(str(value._rational.q)):,} digits)"
+        if isinstance(value, Number) and rational_of(value) is not None and rational_of(value).height_bits() > 300:
+            return (
+                f"{decide.rounded(value, rule)} (exact; its denominator has {len(str(rational_of(value).q)):,} digits)"
+            )
         if isinstance(value, Conjecture):
             return f"{value} (conjectured)"
         if isinstance(value, tuple):
@@ -63,7 +66,7 @@ class Report:
 
     def simulation(self, estimate: Estimate, exact: Number) -> None:
         self.fact("simulation", "Simulated", estimate)
-        if not exact._infinite and (distance := estimate.distance(exact)) is not None:
+        if not exact.is_infinite and (distance := estimate.distance(exact)) is not None:
             self.data["standard_errors"] = distance
             self.lines.append(f"{'':<30} {distance:+.2f} standard errors from the true value")
 

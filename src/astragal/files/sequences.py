@@ -11,6 +11,7 @@ from astragal.files.tabular import cell_value, decimal_mark, header_and_body, sp
 from astragal.files.text import read_text
 from astragal.numbers.literals import as_rational
 from astragal.numbers.number import Number, whole
+from astragal.series.graph import shift_of
 from astragal.series.series import Series
 
 FORMATS = ("list", "bfile", "csv", "json", "latex")
@@ -21,7 +22,7 @@ def written(series: Series, terms: int, form: str) -> str:
     """Write the coefficients below q^terms. Those of negative powers come too, so that none is lost."""
     if form == "latex":
         return series.latex(terms)
-    start = min(int(series._shift.floor()), 0)
+    start = min(int(shift_of(series).floor()), 0)
     values = [str(as_rational(c)) for c in series[start:terms]]
     while start < 0 and values[0] == "0":
         start, values = start + 1, values[1:]

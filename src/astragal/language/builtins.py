@@ -1,16 +1,17 @@
 """Python's loops and reductions as expressions have them: exact, and within the limits."""
 
-import builtins
 import itertools
 import math
 import operator
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from astragal.base.limits import ITEMS
-from astragal.language.values import arithmetic, items_of
+from astragal.base.splitting import in_pairs
+from astragal.language.values import arithmetic, items_of, truth
 from astragal.numbers.arithmetic import LARGER
+from astragal.numbers.graph import standing_of
 from astragal.numbers.number import Number, apply, whole
 
 
@@ -24,26 +25,19 @@ def _range(*bounds: Any) -> range:
 def _combinations(items: Iterable[Any], size: int) -> list[tuple[Any, ...]]:
     """Every way to choose `size` of the items, in order."""
     pool, size = list(items_of(items)), whole(size, "the size", 0)
-    ITEMS.require(math.comb(len(pool), builtins.min(size, len(pool) - size, 64)) * size if size <= len(pool) else 0)
+    if size <= len(pool):  # choosing 64 is already past the limit, and is quick to count
+        ITEMS.require(math.comb(len(pool), min(size, len(pool) - size, 64)) * size)
     return list(itertools.combinations(pool, size))
 
 
 def _sum(items: Iterable[Any], start: Any = 0) -> Any:
     """The sum of finitely many numbers or series."""
-    return _in_pairs(operator.add, [start, *items_of(items)])
+    return in_pairs(partial(arithmetic, operator.add), [start, *items_of(items)])
 
 
 def _prod(items: Iterable[Any]) -> Any:
     """The product of finitely many numbers or series."""
-    return _in_pairs(operator.mul, [1, *items_of(items)])
-
-
-def _in_pairs(operation: Callable[[Any, Any], Any], values: list[Any]) -> Any:
-    """Combine neighbours again and again, so that big exact operands meet only at the end."""
-    while len(values) > 1:
-        odd = values[len(values) // 2 * 2 :]
-        values = [arithmetic(operation, a, b) for a, b in zip(values[::2], values[1::2])] + odd
-    return values[0]
+    return in_pairs(partial(arithmetic, operator.mul), [1, *items_of(items)])
 
 
 def _max(*items: Any, key: Callable[[Any], Any] | None = None) -> Any:
@@ -58,11 +52,21 @@ def _min(*items: Any, key: Callable[[Any], Any] | None = None) -> Any:
 
 def _extreme(side: int, items: tuple[Any, ...], key: Callable[[Any], Any] | None) -> Any:
     values = list(items_of(items[0] if len(items) == 1 else items))
-    numbers = [v for v in values if isinstance(v, int | Number) and not Number(v)._infinite]
-    if key or not values or len(numbers) < len(values) or all(Number(v).standing == "exact" for v in values):
+    numbers = [v for v in values if isinstance(v, int | Number) and not Number(v).is_infinite]
+    if key or not values or len(numbers) < len(values) or all(standing_of(Number(v)) == "exact" for v in values):
         return (max if side > 0 else min)(values, key=key)
     # Unlike a comparison, this needs no decision: it works for ties, and across a function's interval.
     return side * reduce(lambda a, b: apply(LARGER, a, b), (side * Number(v) for v in values))
+
+
+def _all(items: Iterable[Any]) -> bool:
+    """Is every item true?"""
+    return all(map(truth, items))
+
+
+def _any(items: Iterable[Any]) -> bool:
+    """Is some item true?"""
+    return any(map(truth, items))
 
 
 def _sorted(items: Iterable[Any], key: Callable[[Any], Any] | None = None, reverse: bool = False) -> list[Any]:
@@ -76,6 +80,6 @@ def _round(x: Any, places: int | None = None) -> Any:
 
 
 BUILTINS: dict[str, Any] = {
-    **{f.__name__[1:]: f for f in (_range, _combinations, _sum, _prod, _max, _min, _sorted, _round)},
-    **{f.__name__: f for f in (abs, all, any, len, list, tuple, zip, enumerate, math.gcd, math.lcm)},
+    **{f.__name__[1:]: f for f in (_range, _combinations, _sum, _prod, _max, _min, _sorted, _round, _all, _any)},
+    **{f.__name__: f for f in (abs, len, list, tuple, zip, enumerate, math.gcd, math.lcm)},
 }

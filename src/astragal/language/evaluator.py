@@ -6,11 +6,26 @@ import ast
 import operator
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from contextvars import ContextVar
 from typing import Any
 
-from astragal.base.errors import AstragalError, InputError, LimitError, shortened, suggestion
+from astragal.base.errors import AstragalError, InputError, LimitError, placed, shortened, suggestion
+from astragal.functions.formulas import in_declared_symbols
+from astragal.functions.table import ROWS
 from astragal.language.syntax import Source
-from astragal.language.values import OPERATORS, arithmetic, attribute, comparable, counting_items, items_of, plain
+from astragal.language.values import (
+    OPERATORS,
+    arithmetic,
+    attribute,
+    comparable,
+    counting_items,
+    held,
+    is_same,
+    items_of,
+    truth,
+)
+from astragal.numbers.literals import is_formula
 from astragal.numbers.number import describe
 
 Names = Mapping[str, Any]
@@ -22,11 +37,12 @@ _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
-    ast.Is: operator.is_,
-    ast.IsNot: operator.is_not,
+    ast.Is: is_same,
+    ast.IsNot: lambda left, right: not is_same(left, right),
     ast.In: lambda item, items: any(item == other for other in items_of(items)),
     ast.NotIn: lambda item, items: all(item != other for other in items_of(items)),
 }
+_quoted: ContextVar[AstragalError | None] = ContextVar("quoted", default=None)
 
 
 def extended(names: Names, local: Names) -> Names:
@@ -47,6 +63,16 @@ class Expression:
         except RecursionError:
             raise LimitError(f"in '{shortened(self.source.text)}': functions call each other too deeply") from None
 
+    def constants(self) -> Iterator[Any]:
+        """Yield the value of each part that is only arithmetic on numbers, such as 10^6."""
+        for node in ast.walk(self.source.tree):
+            if isinstance(node, ast.Name | ast.BinOp) and self._is_arithmetic(node):
+                with suppress(AstragalError):
+                    yield self.value(node, {})
+
+    def _is_arithmetic(self, node: ast.AST) -> bool:
+        return all(part.id in self.source.literals for part in ast.walk(node) if isinstance(part, ast.Name))
+
     def value(self, node: ast.expr, names: Names) -> Any:
         try:
             return self._value(node, names)
@@ -55,10 +81,10 @@ class Expression:
         except Exception as error:
             # Anything else comes from a call or an operator that was given the wrong things, or from a plugin.
             ours = error if isinstance(error, AstragalError) else InputError(_cause(error))
-            if not hasattr(ours, "quoted"):
-                ours.quoted = True  # type: ignore[attr-defined]
+            if ours is not _quoted.get():  # only the innermost part is quoted
+                _quoted.set(ours)
                 if not isinstance(node, ast.Name):
-                    ours.args = (f"in '{self.source.quote(node)}': {ours}",)
+                    placed(ours, f"in '{self.source.quote(node)}'")
             raise ours from (None if ours is error else error)
 
     def _value(self, node: ast.expr, names: Names) -> Any:
@@ -68,7 +94,7 @@ class Expression:
                     return self.source.literals[name]
                 if name not in names:
                     raise InputError(f"unknown name '{name}'{suggestion(name, names)}")
-                return plain(names[name])
+                return held(names[name])
             case ast.BinOp():
                 return self._chain(node, names)
             case ast.Call():
@@ -76,24 +102,23 @@ class Expression:
             case ast.Constant(value=constant):
                 return constant
             case ast.Attribute():
-                return plain(attribute(self.value(node.value, names), node.attr))
+                return held(attribute(self.value(node.value, names), node.attr))
             case ast.UnaryOp(op=ast.Not()):
-                return not self.value(node.operand, names)
+                return not truth(self.value(node.operand, names))
             case ast.UnaryOp():
-                return arithmetic(
-                    operator.mul, -1 if isinstance(node.op, ast.USub) else 1, self._scalar(node.operand, names)
-                )
+                sign = -1 if isinstance(node.op, ast.USub) else 1
+                return arithmetic(operator.mul, sign, self._scalar(node.operand, names))
             case ast.Compare():
                 return self._compare(node, names)
             case ast.BoolOp():
                 for operand in node.values[:-1]:
-                    if bool(value := self.value(operand, names)) == isinstance(node.op, ast.Or):
+                    if truth(value := self.value(operand, names)) == isinstance(node.op, ast.Or):
                         return value
                 return self.value(node.values[-1], names)
             case ast.IfExp():
-                return self.value(node.body if self.value(node.test, names) else node.orelse, names)
+                return self.value(node.body if truth(self.value(node.test, names)) else node.orelse, names)
             case ast.Subscript():
-                return plain(self.value(node.value, names)[self.value(node.slice, names)])
+                return held(self.value(node.value, names)[self.value(node.slice, names)])
             case ast.Slice():
                 return slice(*(part and self.value(part, names) for part in (node.lower, node.upper, node.step)))
             case ast.Tuple():
@@ -132,7 +157,10 @@ class Expression:
         if not callable(function):
             raise InputError(f"{describe(function)} is not a function; write a product with *")
         keywords = {keyword.arg: self.value(keyword.value, names) for keyword in node.keywords if keyword.arg}
-        return plain(function(*self._spread(node.args, names), **keywords))
+        arguments = list(self._spread(node.args, names))
+        if any(map(is_formula, arguments)) and _takes_numbers(function):
+            arguments = [in_declared_symbols(argument) for argument in arguments]
+        return held(function(*arguments, **keywords))
 
     def _compare(self, node: ast.Compare, names: Names) -> bool:
         left = self.value(node.left, names)
@@ -154,8 +182,12 @@ class Expression:
         loop, *inner = loops
         for item in items_of(self.value(loop.iter, names)):
             scope = extended(names, dict(_bindings(loop.target, item)))
-            if all(self.value(condition, scope) for condition in loop.ifs):
+            if all(truth(self.value(condition, scope)) for condition in loop.ifs):
                 yield from self._loops(inner, scope) if inner else [scope]
+
+
+def _takes_numbers(function: Any) -> bool:
+    return function is abs or any(function is found.value for found in ROWS.values())
 
 
 def _bindings(target: Any, value: Any) -> Iterator[tuple[str, Any]]:

@@ -74,10 +74,8 @@ class Source:
         except SyntaxError as error:
             column = self._origin(len(rewritten[: error.offset - 1].encode())) if error.offset else len(self.text)
             cause = error.msg.split(". Perhaps")[0]
-            if (
-                re.search(r"[0-9)] *[A-Za-z(]", self.text[max(column - 3, 0) : column + 8])
-                and cause == "invalid syntax"
-            ):
+            nearby = self.text[max(column - 3, 0) : column + 8]
+            if cause == "invalid syntax" and re.search(r"[0-9)] *[A-Za-z(]", nearby):
                 cause += "; write a product with *"
             raise InputError(f"in '{shortened(self.text)}', column {column + 1}: {cause}") from None
         except (RecursionError, MemoryError):
@@ -88,19 +86,13 @@ class Source:
         while stack:
             node, parent, depth = stack.pop()
             NESTING.require(depth)
+            quotable = node if isinstance(node, ast.expr | ast.keyword | ast.arg) else parent
             if not isinstance(node, _ALLOWED) or _is_unsupported(node):
-                raise InputError(
-                    f"'{self.quote(node if hasattr(node, 'col_offset') else parent)}' is not allowed in an expression"
-                )
-            # a + b + c + … leans left, but is evaluated in a loop.
-            stack += [
-                (
-                    child,
-                    node if hasattr(node, "col_offset") else parent,
-                    depth + (not (isinstance(node, ast.BinOp) and child is node.left)),
-                )
-                for child in ast.iter_child_nodes(node)
-            ]
+                raise InputError(f"'{self.quote(quotable)}' is not allowed in an expression")
+            for child in ast.iter_child_nodes(node):
+                # a + b + c + … leans left, but is evaluated in a loop.
+                is_chained = isinstance(node, ast.BinOp) and child is node.left
+                stack.append((child, quotable, depth if is_chained else depth + 1))
 
     def _origin(self, offset: int) -> int:
         return self._origins[bisect_right(self._starts, offset) - 1]

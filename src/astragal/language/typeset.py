@@ -3,8 +3,10 @@
 import ast
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from astragal.base.errors import InputError
+from astragal.functions.table import ROWS
 from astragal.language.syntax import Source
 
 # How tightly a piece of LaTeX holds together. A looser one gets brackets inside a tighter one.
@@ -12,30 +14,15 @@ _RELATION, _SUM, _PRODUCT, _FRACTION, _ATOM = range(5)
 Piece = tuple[str, int]
 
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta kappa mu nu xi pi rho sigma tau phi chi psi omega".split()
-_NAMES = {name: rf"\{name}" for name in [*_GREEK, *"sin cos tan cot sinh cosh tanh log exp min max gcd".split()]}
-_NAMES |= {
-    "inf": r"\infty",
-    "euler_gamma": r"\gamma",
-    "catalan": "G",
-    "asin": r"\arcsin",
-    "acos": r"\arccos",
-    "atan": r"\arctan",
-}
+_NAMES = {name: rf"\{name}" for name in [*_GREEK, "min", "max", "gcd"]} | {"inf": r"\infty"}
 _RELATIONS = {ast.Eq: "=", ast.NotEq: r"\ne", ast.Lt: "<", ast.LtE: r"\le", ast.Gt: ">", ast.GtE: r"\ge"}
 _TEMPLATES = {
-    ("sqrt", 1): r"\sqrt{{{0}}}",
     ("abs", 1): r"\left|{0}\right|",
-    ("floor", 1): r"\left\lfloor {0}\right\rfloor",
-    ("ceil", 1): r"\left\lceil {0}\right\rceil",
-    ("binomial", 2): r"{{{0} \choose {1}}}",
-    ("gamma", 1): r"\Gamma({0})",
-    ("harmonic", 1): "H_{{{0}}}",
-    ("bernoulli", 1): "B_{{{0}}}",
-    ("polylog", 2): r"\mathrm{{Li}}_{{{0}}}({1})",
     ("euler", 1): r"(q^{{{0}}};q^{{{0}}})_\infty",
     ("pochhammer", 2): r"({0};{1})_\infty",
     ("pochhammer", 3): "({0};{1})_{{{2}}}",
 }
+_FIELD = re.compile(r"\{([0-9])(?::atom)?\}")
 Definitions = Mapping[str, tuple[list[str] | None, Source]]
 
 
@@ -73,13 +60,7 @@ class _Printer:
                 sign = "+" if isinstance(node.op, ast.Add) else "-"
                 return f"{self.latex(node.left, _SUM)} {sign} {self.latex(node.right, _PRODUCT)}", _SUM
             case ast.BinOp(op=ast.Mult()):
-                negated = isinstance(node.left, ast.UnaryOp)
-                left, right = self.latex(node.left, _SUM if negated else _PRODUCT), self.latex(node.right, _PRODUCT)
-                # Side by side, 2·3 would read as 23, 2·½ as a mixed number, and f·(x) as a call.
-                dot = re.match(r"[0-9.]|\\frac", right) is not None
-                return left + (r" \cdot " if dot else r"\," if left[-1].isalpha() else " ") + right, _SUM if left[
-                    0
-                ] == "-" else _PRODUCT
+                return self._product(node.left, node.right)
             case ast.BinOp(op=ast.Div(), left=ast.UnaryOp(op=ast.USub(), operand=top)):
                 return rf"-\frac{{{self.latex(top)}}}{{{self.latex(node.right)}}}", _SUM
             case ast.BinOp(op=ast.Div()):
@@ -96,10 +77,18 @@ class _Printer:
                 return self._call(name, node.args)
         raise InputError(f"'{self.source.quote(node)}' cannot be typeset as a formula")
 
+    def _product(self, first: ast.expr, second: ast.expr) -> Piece:
+        left = self.latex(first, _SUM if isinstance(first, ast.UnaryOp) else _PRODUCT)
+        right = self.latex(second, _PRODUCT)
+        # Side by side, 2·3 would read as 23, 2·½ as a mixed number, and f·(x) as a call.
+        if re.match(r"[0-9.]|\\frac", right):
+            between = r" \cdot "
+        else:
+            between = r"\," if left[-1].isalpha() else " "
+        return left + between + right, _SUM if left.startswith("-") else _PRODUCT
+
     def _call(self, name: str, arguments: list[ast.expr]) -> Piece:
         match name, arguments:
-            case "factorial", [x]:
-                return self.latex(x, _ATOM) + "!", _FRACTION
             case (("infinite_sum" | "infinite_product"), [ast.Lambda(args=ast.arguments(args=[k])) as f, *start]):
                 sign = r"\sum" if name == "infinite_sum" else r"\prod"
                 first = self.latex(start[0]) if start else "0"
@@ -113,9 +102,10 @@ class _Printer:
             ]:
                 term = _Printer(self.source, self.bound | {m.arg: (_name(n.arg), _ATOM)}).latex(f.body, _PRODUCT)
                 return rf"\sum_{{{_name(n.arg)}=0}}^\infty q^{{{self._under(n.arg).latex(power.body)}}} {term}", _SUM
+        if template := _template(name, len(arguments)):
+            text = template.format(*(_Argument(self, argument) for argument in arguments))
+            return text.replace("q^{1}", "q"), _FRACTION if template.startswith("{0:atom}") else _ATOM
         texts = [self.latex(argument) for argument in arguments]
-        if template := _TEMPLATES.get((name, len(texts))):
-            return template.format(*texts).replace("q^{1}", "q"), _ATOM
         inside = ", ".join(texts)
         return _name(name) + (rf"\!\left({inside}\right)" if r"\frac" in inside else f"({inside})"), _ATOM
 
@@ -123,7 +113,27 @@ class _Printer:
         return _Printer(self.source, {name: piece for name, piece in self.bound.items() if name != variable})
 
 
+@dataclass(frozen=True)
+class _Argument:
+    """What a template's {0} or {0:atom} stands for."""
+
+    printer: _Printer
+    node: ast.expr
+
+    def __format__(self, spec: str) -> str:
+        return self.printer.latex(self.node, _ATOM if spec == "atom" else _RELATION)
+
+
+def _template(name: str, count: int) -> str | None:
+    found = ROWS.get(name)
+    if found and found.is_public and len(set(_FIELD.findall(found.latex))) == count > 0:
+        return found.latex
+    return _TEMPLATES.get((name, count))
+
+
 def _name(name: str) -> str:
     if not name.isascii():
         raise InputError(f"spell '{name}' in Latin letters, such as rho, to typeset it")
+    if name in ROWS and ROWS[name].latex and not _FIELD.search(ROWS[name].latex):
+        return ROWS[name].latex
     return _NAMES.get(name) or (name if len(name) == 1 else r"\mathrm{" + name.replace("_", r"\_") + "}")

@@ -2,7 +2,6 @@
 
 import ast
 import operator
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,9 +9,11 @@ from typing import Any
 
 from astragal.base.errors import InputError, suggestion
 from astragal.base.limits import ITEMS, SYMBOLIC_POWER
-from astragal.numbers.literals import as_rational
+from astragal.functions.formulas import in_declared_symbols
+from astragal.numbers.graph import is_constant, is_resting, rational_of, refusal, standing_of, taken
+from astragal.numbers.literals import as_rational, is_formula
 from astragal.numbers.number import Number, describe
-from astragal.numbers.printed import given
+from astragal.numbers.printed import given, is_binary_float
 from astragal.numbers.records import Conjecture, Estimate
 from astragal.series.series import Series
 
@@ -27,53 +28,62 @@ OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
 }
 
 _items: ContextVar[list[int] | None] = ContextVar("items", default=None)
-_standings: ContextVar[set[str] | None] = ContextVar("standings", default=None)
+_SMALL_BITS = 4096  # a product of ints up to this size needs no look at the limit
 
 
 def plain(value: Any) -> Any:
     """Return a value as expressions hold it: an exact integer as an int, and any other number as a Number."""
     if isinstance(value, int | str | tuple | Series):
         return value
-    if isinstance(value, float) or (hasattr(value, "_mpf_") and not hasattr(value, "free_symbols")):
-        value = given(value)  # it comes from a plugin or a simulation: nothing says that it is exact
     if not isinstance(value, Number):
+        if is_binary_float(value):
+            return given(value)  # it comes from a plugin or a simulation: nothing says that it is exact
         if (rational := as_rational(value)) is None:
             return value
         value = Number(rational)
-    if value._rational is None:
-        note_standings([value.standing])
-    return int(value._rational.p) if value._rational is not None and value._rational.q == 1 else value
+    rational = rational_of(value)
+    return int(rational.p) if rational is not None and rational.q == 1 else value
+
+
+def held(value: Any) -> Any:
+    """Return a value that enters an expression. The decisions behind a number are noted, for the whole result."""
+    return plain(taken(value) if isinstance(value, Number) and is_resting(value) else value)
 
 
 def arithmetic(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
     if isinstance(left, int) and isinstance(right, int):
         if operation in (operator.add, operator.sub) or (operation in (operator.mod, operator.floordiv) and right):
             return operation(left, right)
-        if operation is operator.mul and left.bit_length() + right.bit_length() < 4096:
+        if operation is operator.mul and left.bit_length() + right.bit_length() < _SMALL_BITS:
             return left * right
         return plain(operation(Number(left), right))
     if isinstance(left, list | tuple) or isinstance(right, list | tuple):
         return _on_sequences(operation, left, right)
-    left, right = plain(left), plain(right)
-    if is_symbolic(left) or is_symbolic(right):
-        if operation is operator.pow and not is_symbolic(right):
-            SYMBOLIC_POWER.require(abs(int(right)))
-        return plain(operation(as_symbolic(left), as_symbolic(right)))
+    left, right = (held(in_declared_symbols(operand)) for operand in (left, right))
+    if is_formula(left) or is_formula(right):
+        return _on_formulas(operation, left, right)
     for operand in (left, right):
         if not isinstance(operand, int | Number | Series):
-            raise InputError(f"{describe(operand)} has no arithmetic" + "; call it with ()" * callable(operand))
-    return plain(operation(left, right))
+            raise InputError(f"{describe(operand)} has no arithmetic{call_hint(operand)}")
+    return held(operation(left, right))
 
 
-def is_symbolic(value: Any) -> bool:
-    """Is this a sympy expression? Asking does not import sympy."""
-    return (sympy := sys.modules.get("sympy")) is not None and isinstance(value, sympy.Expr)
+def call_hint(value: Any) -> str:
+    return "; call it with ()" if callable(value) else ""
 
 
-def as_symbolic(value: Any) -> Any:
-    if is_symbolic(value):
+def _on_formulas(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+    if operation in (operator.mod, operator.floordiv):  # sympy's own rules for these are not to be trusted
+        raise InputError("a formula has no remainder or floor; substitute into it first")
+    if operation is operator.pow and not is_formula(right):
+        SYMBOLIC_POWER.require(abs(int(right)))
+    return plain(operation(_as_formula(left), _as_formula(right)))
+
+
+def _as_formula(value: Any) -> Any:
+    if is_formula(value):
         return value
-    if isinstance(value, bool) or not isinstance(value, int | Number) or Number(value).standing != "exact":
+    if isinstance(value, bool) or not isinstance(value, int | Number) or standing_of(Number(value)) != "exact":
         raise InputError(f"a formula in symbols cannot contain {describe(value)}")
     return Number(value).to_sympy()
 
@@ -114,25 +124,27 @@ def counting_items() -> Iterator[None]:
         _items.reset(token)
 
 
-@contextmanager
-def noting_standings() -> Iterator[set[str]]:
-    """Collect the standings of the numbers that expressions inside use, since a truth value has none of its own."""
-    token = _standings.set(seen := set[str]())
-    try:
-        yield seen
-    finally:
-        _standings.reset(token)
-
-
-def note_standings(standings: Iterable[str]) -> None:
-    if (seen := _standings.get()) is not None:
-        seen.update(standings)
-
-
 def comparable(value: Any) -> Any:
-    if callable(value) or is_symbolic(value) or isinstance(value, Estimate | Conjecture):
-        raise InputError(f"{describe(value)} cannot be compared" + "; call it with ()" * callable(value))
+    value = in_declared_symbols(value)
+    if callable(value) or is_formula(value) or isinstance(value, Estimate | Conjecture):
+        raise InputError(f"{describe(value)} cannot be compared{call_hint(value)}")
     return value
+
+
+def truth(value: Any) -> bool:
+    """Python takes any formula for true, even one that is zero."""
+    value = in_declared_symbols(value)
+    if is_formula(value):
+        raise InputError("a formula is neither true nor false; substitute into it first")
+    return bool(value)
+
+
+def is_same(left: Any, right: Any) -> bool:
+    """Python's `is`. On two numbers it depends on how they are stored, so a variable cannot answer for its values."""
+    for x, other in ((left, right), (right, left)):
+        if isinstance(x, Number) and not is_constant(x) and not isinstance(other, bool | None):
+            raise refusal(x, InputError("compare numbers with ==, not with 'is'"))
+    return left is right
 
 
 def items_of(value: Any) -> Iterator[Any]:
@@ -144,4 +156,4 @@ def items_of(value: Any) -> Iterator[Any]:
         ITEMS.require(count[0])
     for seen, item in enumerate(value):
         ITEMS.require(seen)
-        yield plain(item)
+        yield held(item)

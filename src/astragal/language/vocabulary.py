@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
-from astragal import games, numbers, series
+from astragal import analysis, functions, games, guess, numbers, series
 from astragal.base.errors import InputError, suggestion
 from astragal.language.builtins import BUILTINS
 from astragal.language.evaluator import Expression, Names, extended
 from astragal.language.values import attribute, is_ours
 from astragal.numbers.number import Number
+from astragal.numbers.standings import keeps_standing
 from astragal.series.series import Series
 
-_LAYERS: tuple[ModuleType, ...] = (numbers, series, games)
+_LAYERS: tuple[ModuleType, ...] = (numbers, functions, analysis, series, guess, games)
 VOCABULARY: dict[str, Any] = {name: getattr(layer, name) for layer in _LAYERS for name in layer.__all__} | BUILTINS
 
 
+@keeps_standing
 def evaluate(expression: str, names: Names | None = None) -> Any:
     """Evaluate an expression, as the command line and specs do. `names` adds to the vocabulary.
 
@@ -50,7 +52,7 @@ def signature(name: str, value: Any) -> str:
     try:
         parameters = inspect.signature(value).parameters.values()
     except (TypeError, ValueError):
-        return name + "(…)" * callable(value)
+        return f"{name}(…)" if callable(value) else name
     bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
     return f"{name}{inspect.Signature(bare)}"
 

@@ -1,38 +1,46 @@
 """The operations behind + − × ÷, powers, abs and floor: each on balls, and exactly on rationals."""
 
 import operator
+from functools import reduce
 from math import log2
 
-from flint import acb, arb, arb_series, fmpq
+from flint import arb, fmpq
 
 from astragal.base.errors import DomainError
 from astragal.base.limits import require_exact_bits
-from astragal.numbers.balls import NAN, Ball, avoids_cut, constant_term, hull, integer_power, is_range, sign
-from astragal.numbers.graph import Operation
+from astragal.base.scope import working
+from astragal.numbers.balls import NAN, Ball, constant_term, hull, integer_power, magnitude, real_part, sign
+from astragal.numbers.graph import Node, is_constant, narrowing, standing_of
+from astragal.numbers.operation import Mode, Operation, in_every_mode
+
+_NO_REAL_POWER = "a negative number has no real root or fractional power"
+_LARGEST_WHOLE_EXPONENT = 2**64
+_MOST_WHOLE_EXPONENTS = 8  # of those in one ball, to try one by one
+_MOST_FLOOR_BITS = 2**20  # of an integer to write out
 
 
-def checked(x: fmpq) -> fmpq:
+def _checked(x: fmpq) -> fmpq:
     """Return x, if it is within the limit. One sum or product at most doubles a size, so afterwards is soon enough."""
     require_exact_bits(x.height_bits())
     return x
 
 
 def _exact_sum(x: fmpq, y: fmpq) -> fmpq:
-    return checked(x + y)
+    return _checked(x + y)
 
 
 def _exact_difference(x: fmpq, y: fmpq) -> fmpq:
-    return checked(x - y)
+    return _checked(x - y)
 
 
 def _exact_product(x: fmpq, y: fmpq) -> fmpq:
-    return checked(x * y)
+    return _checked(x * y)
 
 
 def _exact_quotient(x: fmpq, y: fmpq) -> fmpq:
     if y == 0:
         raise DomainError("division by zero")
-    return checked(x / y)
+    return _checked(x / y)
 
 
 def quotient(x: Ball, y: Ball) -> Ball:
@@ -45,83 +53,108 @@ def _exact_power(x: fmpq, exponent: fmpq) -> fmpq | None:
     if x == 0 and exponent < 0:
         raise DomainError("division by zero")
     if x < 0 and exponent.q != 1:
-        raise DomainError("a negative number has no real root or fractional power")
+        raise DomainError(_NO_REAL_POWER)
+    if exponent == 0:
+        return fmpq(1)
     if x in (0, 1, -1):
-        return fmpq(1) if exponent == 0 else x ** (2 - int(exponent.p % 2))
+        return x if exponent.p % 2 else x * x
     if exponent.q > x.height_bits():
         return None
     degree = int(exponent.q)
     root = x if degree == 1 else fmpq(x.p.root(degree), x.q.root(degree))
     if root**degree != x:
         return None
-    require_exact_bits(int(abs(exponent.p)) * int(1024 * log2(int(max(abs(root.p), root.q)))) // 1024)
+    bits_per_factor = fmpq(int(1024 * log2(int(max(abs(root.p), root.q)))), 1024)
+    require_exact_bits((abs(exponent.p) * bits_per_factor).floor())
     return root ** int(exponent.p)
 
 
-def rational_power(x: Ball, exponent: fmpq) -> Ball:
+def _rational_power(mode: Mode, x: Ball, exponent: fmpq) -> Ball:
     if exponent < 0:
-        return quotient(1, rational_power(x, -exponent))
+        return quotient(1, _rational_power(mode, x, -exponent))
     if exponent.q == 1:
         return integer_power(x, int(exponent.p))
-    if isinstance(x, arb) and x.is_zero():
-        return x
-    return x.sqrt() if exponent == fmpq(1, 2) and _is_safe_base(x) else _real_power(x, arb(exponent))
+    if exponent == fmpq(1, 2) and _has_logarithm(mode, x):
+        return x.sqrt()
+    return _real_power(mode, x, arb(exponent))
 
 
-def _is_safe_base(x: Ball) -> bool:
-    return avoids_cut(x) if isinstance(x, acb) else bool(constant_term(x) > 0)
+def _has_logarithm(mode: Mode, x: Ball) -> bool:
+    """Is x clear of the branch cut (−∞, 0]?"""
+    return bool(real_part(x) > 0) or (mode is Mode.ANALYTIC and not x.imag.contains(0))
 
 
-def _real_power(x: Ball, exponent: Ball) -> Ball:
-    if isinstance(exponent, arb) and exponent.is_integer() and abs(exponent) < 2**64 and not _is_safe_base(x):
-        return rational_power(x, exponent.fmpq())
-    if _is_safe_base(x):
+def _real_power(mode: Mode, x: Ball, exponent: Ball) -> Ball:
+    if _has_logarithm(mode, x):
         return (x.log() * exponent).exp()
-    if isinstance(x, acb) or isinstance(exponent, acb):
+    if isinstance(exponent, arb) and exponent.is_integer() and abs(exponent) < _LARGEST_WHOLE_EXPONENT:
+        return _rational_power(mode, x, exponent.fmpq())
+    if mode is Mode.ANALYTIC:
         return NAN
     base, power = constant_term(x), constant_term(exponent)
     if base < 0 and not power.contains_integer():
-        raise DomainError("a negative number has no real root or fractional power")
+        raise DomainError(_NO_REAL_POWER)
     if isinstance(x, arb) and x.is_zero() and power > 0:
         return x
-    if is_range(x) and power > 0 and not base < 0:
-        return hull(arb(0), base.abs_upper() ** power)
-    return NAN
+    return _power_range(base, power) if mode is Mode.RANGE else NAN
 
 
-def _absolute(x: Ball) -> Ball:
-    if isinstance(x, arb) or is_range(x):
-        value = constant_term(x)
-        return abs(value) if sign(value) else hull(arb(0), value.abs_upper())
-    side = sign(x.real if isinstance(x, acb) else x[0])
-    return side * x if side else NAN
+def _power_range(base: arb, power: arb) -> arb:
+    """Enclose x^y wherever it is defined: for x ≥ 0, and for x < 0 at each whole y."""
+    parts = []
+    if not base < 0:
+        if not power > 0:
+            return NAN
+        parts.append(hull(arb(0), base.abs_upper() ** power))
+    if power.contains_integer() and not base >= 0:
+        if not (power.rad() < _MOST_WHOLE_EXPONENTS and abs(power) < _LARGEST_WHOLE_EXPONENT):
+            return NAN
+        least, most = int(power.lower().ceil().fmpz()), int(power.upper().floor().fmpz())
+        parts += [_rational_power(Mode.REAL, base, fmpq(n)) for n in range(least, most + 1)]
+    return reduce(hull, parts)
 
 
-def _floor(x: Ball) -> Ball:
-    value = x.real if isinstance(x, acb) else constant_term(x)
-    if isinstance(x, arb) or is_range(x) or not value.contains_integer():
-        return value.floor()
-    return NAN  # a jump has no derivative
+def _absolute(mode: Mode, x: Ball) -> Ball:
+    if side := sign(real_part(x)):
+        return side * x
+    return NAN if mode.is_smooth else hull(arb(0), x.abs_upper())
+
+
+def _floor(mode: Mode, x: Ball) -> Ball:
+    value = real_part(x)
+    if mode.is_smooth and value.contains_integer():
+        return NAN  # a jump has no derivative
+    return value.floor()
 
 
 def _exact_floor(x: fmpq) -> fmpq:
     return fmpq(x.floor())
 
 
-def _larger(x: Ball, y: Ball) -> Ball:
-    if not any(isinstance(z, acb) or (isinstance(z, arb_series) and not is_range(z)) for z in (x, y)):
-        return constant_term(x).max(constant_term(y))
-    side = sign(constant_term(x - y).real)
-    return x if side > 0 else y if side < 0 else NAN
+def _decided_floor(x: Node) -> fmpq | None:
+    if not is_constant(x) or standing_of(x) != "enclosed":
+        return None
+    for ball in narrowing(x, 0):
+        if ball.rad() < 1 and magnitude(ball) < _MOST_FLOOR_BITS:
+            with working(max(magnitude(ball), 0) + 64):
+                if (value := ball.floor()).is_exact():
+                    return value.fmpq()
+    return None
 
 
-SUM = Operation(operator.add, _exact_sum)
-DIFFERENCE = Operation(operator.sub, _exact_difference)
-PRODUCT = Operation(operator.mul, _exact_product)
-QUOTIENT = Operation(quotient, _exact_quotient)
-NEGATIVE = Operation(operator.neg, operator.neg)
-RATIONAL_POWER = Operation(rational_power, _exact_power)  # the exponent is an fmpq, not a Number
-REAL_POWER = Operation(_real_power, _exact_power)
-ABSOLUTE = Operation(_absolute, abs)
-FLOOR = Operation(_floor, _exact_floor)
-LARGER = Operation(_larger, max)
+def _larger(mode: Mode, x: Ball, y: Ball) -> Ball:
+    if not mode.is_smooth:
+        return x.max(y)
+    return {1: x, -1: y, 0: NAN}[sign(real_part(x - y))]
+
+
+SUM = Operation("sum", in_every_mode(operator.add), _exact_sum)
+DIFFERENCE = Operation("difference", in_every_mode(operator.sub), _exact_difference)
+PRODUCT = Operation("product", in_every_mode(operator.mul), _exact_product)
+QUOTIENT = Operation("quotient", in_every_mode(quotient), _exact_quotient)
+NEGATIVE = Operation("negative", in_every_mode(operator.neg), operator.neg)
+RATIONAL_POWER = Operation("rational power", _rational_power, _exact_power)  # the exponent is an fmpq, not a Number
+REAL_POWER = Operation("real power", _real_power, _exact_power)
+ABSOLUTE = Operation("abs", _absolute, abs)
+FLOOR = Operation("floor", _floor, _exact_floor, recognised=_decided_floor)
+LARGER = Operation("max", _larger, max)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from flint import acb, arb, arb_series, ctx, fmpq, fmpz
+from flint import arb, arb_series, ctx, fmpq, fmpz
 
 # An arb (a value), an arb_series (a value and its derivatives) or an acb (a complex neighbourhood, for
 # integration). Formulas are written once for all three, which is more than flint's stubs can say.
@@ -20,9 +20,14 @@ def constant_term(x: Ball) -> Ball:
     return x[0] if isinstance(x, arb_series) else x
 
 
+def real_part(x: Ball) -> arb:
+    """Return the real part of the value, from any kind of ball."""
+    return constant_term(x).real
+
+
 def sign(x: arb) -> int:
     """Return the sign of every point of the ball, or 0 if it touches zero."""
-    return 1 if x > 0 else -1 if x < 0 else 0
+    return int(x > 0) - int(x < 0)
 
 
 def hull(lower: fmpq | arb, upper: fmpq | arb) -> arb:
@@ -81,19 +86,6 @@ def horner(coefficients: Sequence[Any], x: Any) -> Any:
     for coefficient in reversed(coefficients):
         result = result * x + coefficient
     return result
-
-
-def is_range(x: Ball) -> bool:
-    """Is this the range of a user's function over a box? A series of one term stands for that.
-
-    A range need only cover the points where the function is defined, so it may be clipped to a closed domain.
-    """
-    return isinstance(x, arb_series) and ctx.cap == 1
-
-
-def avoids_cut(x: Ball) -> bool:
-    """Is x real, or a complex ball clear of the branch cut (−∞, 0]?"""
-    return not isinstance(x, acb) or x.real > 0 or not x.imag.contains(0)
 
 
 def simplest_between(lower: fmpq, upper: fmpq) -> fmpq:

@@ -5,12 +5,14 @@ from math import ceil, log2
 
 from flint import arb, fmpq
 
-from astragal.base.errors import DomainError, InputError, Undecided
+from astragal.base.errors import DomainError, Undecided
 from astragal.base.limits import DIGITS
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, hull, magnitude, negligible
-from astragal.numbers.graph import Node, Operation, ball_at, narrowing
+from astragal.numbers.graph import Node, ball_at, narrowing, require_constant, taken
+from astragal.numbers.operation import Operation, real_only
 from astragal.numbers.rounding import Rounded, Rule
+from astragal.numbers.standings import ROUGH, note
 
 
 # A number from outside: its arguments are the two fmpq ends of the interval, and the digits as they were typed.
@@ -18,21 +20,21 @@ def _interval(lower: fmpq, upper: fmpq, typed: Rounded | None) -> arb:
     return hull(lower, upper)
 
 
-GIVEN = Operation(_interval, standing="given")
+GIVEN = Operation("given", real_only(_interval), standing="given")
+
+_NOT_FINITE = "no finite enclosure was found; a divisor may be zero, or an argument at the edge of its domain"
 
 
-def require_constant(x: Node) -> None:
-    if x._variable is not None:
-        raise InputError(
-            "the function's variable stands for a whole interval, so it has no single value; "
-            "use Astragal's functions on it, not math, numpy, a set or a cache"
-        )
+def typed_digits(x: Node) -> Rounded | None:
+    """Return the digits of a given number as they were typed, or None for any other number."""
+    return x._arguments[2] if x._operation is GIVEN else None
 
 
 def rounded(x: Node, rule: Rule) -> Rounded:
     """Round x correctly. A given or numerical x may come back with fewer digits: those that it has."""
     require_constant(x)
     DIGITS.require(abs(rule.count))
+    x = taken(x)
     if x._infinite:
         raise DomainError("infinity has no digits")
     if x._rational is not None:
@@ -46,7 +48,7 @@ def rounded(x: Node, rule: Rule) -> Rounded:
     for ball in narrowing(x, bits):
         if result := rule.of_ball(ball):
             return result
-    if x._standing != "enclosed" and ball.is_finite() and (result := _fewer_digits(x, ball, rule)):
+    if x._standing in ROUGH and ball.is_finite() and (result := _fewer_digits(x, ball, rule)):
         return result
     raise Undecided(_why_unsettled(x, ball, rule))
 
@@ -62,37 +64,34 @@ def _leading_ball(x: Node) -> arb:
 
 
 def _fewer_digits(x: Node, ball: arb, rule: Rule) -> Rounded | None:
-    if x._operation == GIVEN and (typed := x._arguments[2]) is not None:
+    if (typed := typed_digits(x)) is not None and rule.mode != "truncate":
         has = -typed.exponent if rule.places else len(typed.figures)
-        if rule.count >= has and (has >= 0 or not rule.places) and rule.mode != "truncate":
+        if 0 <= has <= rule.count:
             return typed
-    radius_place = ceil(-magnitude(ball.rad()) / log2(10))
-    most = radius_place if rule.places else radius_place + ceil(magnitude(ball) / log2(10)) + 1
+    most = ceil(-magnitude(ball.rad()) / log2(10))
+    if not rule.places:
+        most += ceil(magnitude(ball) / log2(10)) + 1
     for count in range(min(rule.count - 1, most + 1), -1 if rule.places else 0, -1):
         if result := replace(rule, count=count).of_ball(ball):
             return result
     return None
 
 
-_NOT_FINITE = (
-    "undecided: no finite enclosure was found; a divisor may be zero, or an argument at the edge of its domain"
-)
-
-
 def _why_unsettled(x: Node, ball: arb, rule: Rule) -> str:
     if not ball.is_finite():
         return _NOT_FINITE
     if ball.contains(0) and not rule.places:
-        return f"undecided: the value is within {_bound(ball)} of zero, and is not proved to be zero"
-    if x._standing != "enclosed":
-        return f"undecided: this {x._standing} value is too rough to settle one digit"
+        return f"the value is within {_bound(ball)} of zero, and is not proved to be zero"
+    if x._standing in ROUGH:
+        return f"this {x._standing} value is too rough to settle one digit"
     return (
-        f"undecided: the value is within {_bound(2 * ball.rad())} of a rounding boundary near "
+        f"the value is within {_bound(2 * ball.rad())} of a rounding boundary near "
         f"{Rule(min(abs(rule.count) + 2, 20)).of_ball(ball.mid())}, and is not proved to lie on it"
     )
 
 
 def _bound(ball: arb) -> str:
+    """Return a power of ten above the ball. 0.30102 is just under log₁₀ 2."""
     return f"1e{-(-magnitude(ball) * 30102 // 100000) + 1}"
 
 
@@ -102,6 +101,7 @@ def possible_signs(ball: arb) -> set[int]:
 
 def sign_is(x: Node, accepted: set[int]) -> bool:
     """Is the sign of the constant x one of `accepted`?"""
+    note(x._standing)
     ball = NAN
     for ball in narrowing(x, 0):
         signs = possible_signs(ball)
@@ -109,12 +109,19 @@ def sign_is(x: Node, accepted: set[int]) -> bool:
             return signs <= accepted
     if not ball.is_finite():
         raise Undecided(_NOT_FINITE)
-    raise Undecided(f"undecided: the two sides differ by less than {_bound(ball)}, and are not proved equal")
+    raise Undecided(f"the two sides differ by less than {_bound(ball)}, and are not proved equal")
+
+
+def require_existence(x: Node) -> None:
+    """Refuse a constant that is not proved to have a value, where nothing else would look at it."""
+    if x._operation is not None and x._variable is None and next(narrowing(x, 0), None) is None:
+        raise Undecided(_NOT_FINITE)
 
 
 def accurate_ball(x: Node, bits: int) -> arb:
     """Return a ball with `bits` of relative accuracy, or else the narrowest that the effort allows."""
     require_constant(x)
+    x = taken(x)
     if x._rational is not None:
         return ball_at(x, bits + 8)
     ball = NAN

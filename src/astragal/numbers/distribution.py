@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from itertools import accumulate, islice
 from typing import Any
 
 from flint import fmpq, fmpz
 
 from astragal.base.errors import InputError
 from astragal.numbers.number import Number, Real, describe, ratio
+
+_SHOWN = 12
 
 
 class Distribution(Mapping[Any, Number]):
@@ -48,8 +51,10 @@ class Distribution(Mapping[Any, Number]):
         return len(self._weights)
 
     def __repr__(self) -> str:
-        shown = [f"{outcome!r}: {self[outcome]}" for outcome, _ in zip(self, range(12))]
-        return f"Distribution({{{', '.join(shown + ['…'] * (len(self) > 12))}}})"
+        shown = [f"{outcome!r}: {self[outcome]}" for outcome in islice(self, _SHOWN)]
+        if len(self) > _SHOWN:
+            shown.append("…")
+        return f"Distribution({{{', '.join(shown)}}})"
 
     def map(self, f: Callable[[Any], Any]) -> Distribution:
         """The law of f(outcome)."""
@@ -82,8 +87,10 @@ class Distribution(Mapping[Any, Number]):
 
     def quantile(self, p: Real) -> Any:
         """The least outcome x with P(outcome ≤ x) ≥ p."""
-        needed, so_far = quantile_level(p) * self._total, fmpz(0)
-        return next(x for x in sorted(self._weights) if needed <= (so_far := so_far + self._weights[x]))
+        needed = quantile_level(p) * self._total
+        outcomes = sorted(self._weights)
+        totals = accumulate(self._weights[outcome] for outcome in outcomes)
+        return next(outcome for outcome, total in zip(outcomes, totals) if needed <= total)
 
 
 def quantile_level(p: Real) -> Number:

@@ -1,44 +1,28 @@
-"""The graph behind a Number, and its evaluation in ball arithmetic. Nothing here recurses along the graph."""
+"""The graph behind a Number, its accessors, and its evaluation in ball arithmetic."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from astragal.base.errors import DomainError
+from astragal.base.errors import DomainError, InputError
+from astragal.base.graphs import walk
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, Ball, is_finite
-
-STANDINGS = ("exact", "enclosed", "given", "numerical")  # from the strongest to the weakest
+from astragal.numbers.operation import Mode, Operation, in_every_mode
+from astragal.numbers.standings import ROUGH, note
 
 # A question is undecided once the precision passes twice what it seemed to need, plus this many bits,
 # plus twice the size of the largest rational in it.
 EXTRA_BITS = 16_384
 
 
-@dataclass(frozen=True)
-class Operation:
-    """A function of real numbers. Its parts are module-level functions, so that it pickles.
-
-    `ball` gets a ball for each Number argument and the other arguments as they are. It returns a ball that
-    contains the true value, or a non-finite one if the arguments are too wide to say. It raises DomainError only
-    if the value is proved not to exist.
-
-    `exact` gets an fmpq for each Number argument, and returns the value if it is rational, or else None.
-    """
-
-    ball: Callable[..., Ball]
-    exact: Callable[..., fmpq | None] | None = None
-    standing: str = "enclosed"
-
-
 class Node:
     """A rational, ±∞, or an operation with its arguments."""
 
-    __slots__ = ("_arguments", "_cached", "_infinite", "_operation", "_rational", "_standing", "_variable")
+    __slots__ = ("_arguments", "_cached", "_infinite", "_operation", "_rational", "_refusal", "_standing", "_variable")
 
     _rational: fmpq | None
     _infinite: int  # the sign of ±∞, and otherwise 0
@@ -47,43 +31,110 @@ class Node:
     _standing: str
     _variable: Node | None  # the variable of the user's function that this node depends on
     _cached: tuple[int, arb]  # the best ball so far, and the precision that gave it
+    _refusal: Exception | None  # on a variable: a question about it that had no answer
 
 
-def weakest(*standings: str) -> str:
-    return max(standings, key=STANDINGS.index)
+# A value that is no stronger than the decisions that led to it. Arithmetic keeps this node outermost.
+RESTING = {
+    standing: Operation(f"resting on {standing}", in_every_mode(lambda x: x), standing=standing)
+    for standing in ("assumed", "given", "numerical")
+}
+_RESTING = frozenset(RESTING.values())
 
 
-def walk(root: Node, skip: Callable[[Node], bool] = lambda node: False) -> Iterator[Node]:
-    """Yield each node under `root` once, after its arguments. Do not enter those that `skip` picks."""
-    seen: set[int] = set()
-    stack = [(root, False)]
-    while stack:
-        node, ready = stack.pop()
-        if ready:
-            yield node
-        elif id(node) not in seen and not skip(node):
-            seen.add(id(node))
-            stack.append((node, True))
-            stack.extend((argument, False) for argument in node._arguments if isinstance(argument, Node))
+# The accessors are functions, since an expression can read any public attribute, and these must stay out of its reach.
+
+
+def rational_of(x: Node) -> fmpq | None:
+    """Return the value, if it is exact and finite."""
+    return x._rational
+
+
+def operation_of(x: Node) -> Operation | None:
+    return x._operation
+
+
+def arguments_of(x: Node) -> tuple[Any, ...]:
+    return x._arguments
+
+
+def standing_of(x: Node) -> str:
+    """Return the standing, also of a function of a variable."""
+    return x._standing
+
+
+def variable_of(x: Node) -> Any:
+    """Return the variable that x depends on, or None."""
+    return x._variable
+
+
+def is_constant(x: Node) -> bool:
+    return x._variable is None
+
+
+def is_resting(x: Node) -> bool:
+    return x._operation in _RESTING
+
+
+def taken(x: Node) -> Any:
+    """Return x without the mark of the decisions that led to it, and note that the work in hand rests on x."""
+    note(x._standing)
+    return x._arguments[0] if is_resting(x) else x
+
+
+def refusal(x: Node, error: Exception) -> Exception:
+    """Return the error for a question about x. If x varies, remember it, in case the user's function swallows it."""
+    if x._variable is not None:
+        x._variable._refusal = error
+    return error
+
+
+def refusal_of(variable: Node) -> Exception | None:
+    return variable._refusal
+
+
+def require_constant(x: Node) -> None:
+    if x._variable is not None:
+        message = (
+            "the function's variable stands for a whole interval, so it has no single value; "
+            "use Astragal's functions on it, not math, numpy, a set or a cache"
+        )
+        raise refusal(x, InputError(message))
+
+
+def nodes_under(root: Node, skip: Callable[[Node], bool] | None = None) -> Iterator[Any]:
+    """Yield each node once, after its arguments. Do not enter those that `skip` picks."""
+    return walk(root, _inputs, skip)
+
+
+def _inputs(x: Node) -> list[Node]:
+    return [argument for argument in x._arguments if isinstance(argument, Node)]
 
 
 def ball_at(root: Node, precision: int) -> arb:
     """Return a ball around a finite constant, working at `precision`. It is NaN if that is too little."""
+
+    def is_known(node: Node) -> bool:
+        return node._operation is None or node._cached[0] >= precision
+
     with working(precision):
-        for node in walk(root, lambda node: node._operation is None or node._cached[0] >= precision):
-            value = apply_to_balls(node, _known_ball)
-            if not value.is_finite():
+        if is_known(root):
+            return _known_ball(root)
+        for node in nodes_under(root, is_known):
+            value = apply_to_balls(node, _known_ball, Mode.REAL)
+            if value is NAN:
                 return NAN
             node._cached = precision, value
         return _known_ball(root)
 
 
-def apply_to_balls(node: Node, ball_of: Callable[[Node], Ball]) -> Ball:
+def apply_to_balls(node: Node, ball_of: Callable[[Node], Ball], mode: Mode) -> Ball:
+    """Return the node's ball, given those of its arguments. Whatever is not finite comes back as NAN itself."""
     assert node._operation is not None
     arguments = [ball_of(a) if isinstance(a, Node) else a for a in node._arguments]
     if any(argument is NAN for argument in arguments):  # flint would forget it: nan**0 is 1
         return NAN
-    value = node._operation.ball(*arguments)
+    value = node._operation.ball(mode, *arguments)
     return value if is_finite(value) else NAN
 
 
@@ -98,13 +149,14 @@ def _known_ball(node: Node) -> arb:
 
 def narrowing(root: Node, bits: int) -> Iterator[arb]:
     """Yield ever narrower finite balls, starting from `bits`, until the effort is spent or they stop narrowing."""
-    precision, last = max(bits + 32, 64), NAN
+    precision = max(bits + 32, 64)
+    last = NAN
     ceiling = None
     while ceiling is None or precision <= ceiling:
         ball = ball_at(root, precision)
         if ball.is_finite():
             yield ball
-            if root._standing in ("given", "numerical") and ball.rad() * 2 > last.rad():
+            if root._standing in ROUGH and ball.rad() * 2 > last.rad():
                 return
             last = ball
         if ceiling is None:
@@ -113,20 +165,21 @@ def narrowing(root: Node, bits: int) -> Iterator[arb]:
 
 
 def _height(root: Node) -> int:
-    return max((node._rational.height_bits() for node in walk(root) if node._rational is not None), default=0)
+    return max((node._rational.height_bits() for node in nodes_under(root) if node._rational is not None), default=0)
 
 
 def same(first: Node, second: Node) -> bool:
     """Are these the same operations on the same rationals? Then they are equal, wherever they are defined."""
-    pairs, seen = [(first, second)], set()
+    pairs = [(first, second)]
+    seen = set()
     while pairs:
         a, b = pairs.pop()
         if a is b or (id(a), id(b)) in seen:
             continue
         seen.add((id(a), id(b)))
-        if a._operation != b._operation or a._rational != b._rational or len(a._arguments) != len(b._arguments):
+        if a._operation is not b._operation or a._rational != b._rational or len(a._arguments) != len(b._arguments):
             return False
-        if a._variable is a or a._standing in ("given", "numerical"):  # equal digits need not be equal numbers
+        if a._variable is a or a._standing in ROUGH:  # equal digits need not be equal numbers
             return False
         for x, y in zip(a._arguments, b._arguments):
             if isinstance(x, Node) and isinstance(y, Node):

@@ -5,6 +5,7 @@ Python refuses int ↔ str past 4,300 digits, so everything goes through fmpz.
 
 import numbers
 import re
+import sys
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -58,6 +59,12 @@ def as_rational(value: Any) -> fmpq | None:
     return None
 
 
+def is_formula(value: Any) -> bool:
+    """Is this one of sympy's objects? Asking does not import sympy."""
+    sympy = sys.modules.get("sympy")
+    return sympy is not None and isinstance(value, sympy.Basic)
+
+
 class _Reduced:
     """Tells Fraction that these integers are in lowest terms, which saves it a quadratic gcd."""
 
@@ -74,7 +81,8 @@ def to_fraction(x: fmpq) -> Fraction:
 
 
 def rational_latex(x: fmpq) -> str:
-    return str(x.p) if x.q == 1 else rf"{'-' * (x < 0)}\frac{{{abs(x.p)}}}{{{x.q}}}"
+    sign = "-" if x < 0 else ""
+    return str(x.p) if x.q == 1 else rf"{sign}\frac{{{abs(x.p)}}}{{{x.q}}}"
 
 
 def decimal_latex(x: Rounded) -> str:

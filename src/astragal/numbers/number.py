@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 import math
-import re
+import operator
+from collections.abc import Callable
 from fractions import Fraction
+from functools import singledispatch
 from typing import Any
 
 from flint import arb, fmpq, fmpz
 
 from astragal.base.errors import DomainError, InputError, Undecided, shortened
+from astragal.base.graphs import Stored, flattened, rebuilt
 from astragal.base.limits import DIGITS
 from astragal.numbers import arithmetic, decide, tape
 from astragal.numbers.balls import NAN
-from astragal.numbers.graph import Node, Operation, narrowing, same, walk, weakest
+from astragal.numbers.compare import compare
+from astragal.numbers.formatting import DEFAULT_DIGITS, formatted
+from astragal.numbers.graph import RESTING, Node, is_resting, nodes_under, refusal, require_constant, taken
 from astragal.numbers.literals import as_rational, decimal_latex, rational_latex, read_rational, to_fraction
+from astragal.numbers.operation import Operation
 from astragal.numbers.rounding import Rounded, Rule
+from astragal.numbers.standings import ROUGH, Graded, weakened, weakest
 
 # An int, Fraction, Decimal, float, string, Number, or a rational of sympy's or flint's.
 Real = Any
-
-DEFAULT_DIGITS = 20
-_FORMAT = re.compile(r"(?P<layout>.*?)(?:\.(?P<count>[0-9]+))?(?P<kind>[eEfFgG%]?)", re.DOTALL)
 
 
 class Number(Node):
@@ -48,13 +52,23 @@ class Number(Node):
 
     @property
     def standing(self) -> str:
-        """One of "exact", "enclosed", "given" and "numerical"."""
+        """One of "exact", "enclosed", "assumed", "given" and "numerical"."""
+        require_constant(self)
         return self._standing
 
     @property
     def exact(self) -> Fraction | None:
-        """The value as a Fraction, if it is proved to be that rational, and otherwise None."""
-        return None if self._rational is None else to_fraction(self._rational)
+        """The value as a Fraction, if it is proved (or `assumed`) to be that rational, and otherwise None."""
+        require_constant(self)
+        if self._standing in ROUGH:
+            return None
+        rational = taken(self)._rational
+        return None if rational is None else to_fraction(rational)
+
+    @property
+    def is_infinite(self) -> bool:
+        """Is this ∞ or −∞?"""
+        return self._infinite != 0
 
     def digits(self, n: int = DEFAULT_DIGITS, truncate: bool = False) -> str:
         """The value to n significant digits, correctly rounded (ties to even) or truncated.
@@ -77,7 +91,7 @@ class Number(Node):
     def latex(self, digits: int = DEFAULT_DIGITS) -> str:
         """LaTeX for the fraction if the value is exact, and otherwise for its digits."""
         if self._infinite:
-            return "-" * (self._infinite < 0) + r"\infty"
+            return r"\infty" if self._infinite > 0 else r"-\infty"
         if self._rational is not None:
             return rational_latex(self._rational)
         return decimal_latex(self._rounded(digits))
@@ -95,6 +109,8 @@ class Number(Node):
         """A sympy Rational if the value is exact, and otherwise a Float of `digits` digits."""
         import sympy
 
+        if self._variable is not None:
+            return formula_of(self)
         if self._infinite:
             return self._infinite * sympy.oo
         if self._rational is not None:
@@ -126,9 +142,10 @@ class Number(Node):
         return rf"$\approx {self.latex()}\ \text{{({self._standing})}}$"
 
     def __str__(self) -> str:
-        if self._infinite:
-            return "-" * (self._infinite < 0) + "inf"
-        return self.digits() if self._rational is None else str(self._rational)
+        x = taken(self)
+        if x._infinite:
+            return "inf" if x._infinite > 0 else "-inf"
+        return x.digits() if x._rational is None else str(x._rational)
 
     def __repr__(self) -> str:
         if self._variable is not None:
@@ -139,24 +156,7 @@ class Number(Node):
             return f"<{error}>"
 
     def __format__(self, spec: str) -> str:
-        match = _FORMAT.fullmatch(spec)
-        assert match is not None
-        layout, count, kind = match.groups()
-        if self._infinite:
-            return format(float(self), spec)
-        if not count and not kind:
-            if self._rational is None:
-                return format(self._rounded(DEFAULT_DIGITS).decimal(), layout + "g") if layout else str(self)
-            if self._rational.q == 1 and layout:
-                return format(int(self), layout)
-            return format(str(self), layout if re.search("[<>^]", layout) else ">" + layout)
-        n = int(count or 6)
-        rule = {"f": Rule(n, places=True), "%": Rule(n + 2, places=True), "e": Rule(n + 1)}.get(kind.lower())
-        # Decimal only lays out the digits: given no precision, it neither rounds nor pads them.
-        value = decide.rounded(self, rule or Rule(max(n, 1))).decimal()
-        if not value and kind in ("e", "E"):
-            return format(0.0, spec)
-        return format(value, layout + (kind or "g"))
+        return formatted(taken(self), spec)
 
     def __float__(self) -> float:
         if self._infinite:
@@ -166,14 +166,15 @@ class Number(Node):
         ball = decide.accurate_ball(self, 80)
         if ball.contains(0) and float(ball.abs_upper()) == 0:
             return 0.0
-        if self._standing == "enclosed" and ball.rel_accuracy_bits() < 53:
-            raise Undecided("undecided: the enclosure is too wide for a float")
+        if self._standing not in ROUGH and ball.rel_accuracy_bits() < 53:
+            raise Undecided("the enclosure is too wide for a float")
         return float(ball.mid())
 
     def __index__(self) -> int:
-        if self._rational is None or self._rational.q != 1:
-            raise TypeError(f"expected an exact integer, not {describe(self)}")
-        return int(self._rational.p)
+        rational = self._rational if self._operation is None else taken(self)._rational
+        if rational is None or rational.q != 1:
+            raise refusal(self, TypeError(f"expected an exact integer, not {describe(self)}"))
+        return int(rational.p)
 
     def __trunc__(self) -> int:
         return int(decide.rounded(self, Rule(0, places=True, mode="truncate")).mantissa)
@@ -190,20 +191,23 @@ class Number(Node):
         rule = Rule(whole(places or 0, "the number of places"), places=True)
         rounded = decide.rounded(self, rule)
         if rounded.exponent != -rule.count:
-            raise Undecided(f"undecided: this {self._standing} value does not have {rule.count} places")
-        return int(rounded.mantissa) if places is None else Number(rounded.value)
+            raise Undecided(f"this {self._standing} value does not have {rule.count} places")
+        if places is None:
+            return int(rounded.mantissa)
+        return weakened(Number(rounded.value), self._standing)
 
     def __bool__(self) -> bool:
         return self != 0
 
     def __hash__(self) -> int:
-        decide.require_constant(self)  # or a lookup in a set would take a branch without a comparison
-        if self._infinite:
-            return hash(float(self))
-        return id(self) >> 4 if self._rational is None else hash(self.exact)
+        require_constant(self)  # or a lookup in a set would take a branch without a comparison
+        x = taken(self)
+        if x._infinite:
+            return hash(float(x))
+        return id(x) >> 4 if x._rational is None else hash(to_fraction(x._rational))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (_flattened(self),)
+        return unpickled, (flattened(nodes_under(self), _stored_parts),)
 
     def __add__(self, other: Real) -> Number:
         return _binary(arithmetic.SUM, self, other)
@@ -252,13 +256,13 @@ class Number(Node):
         return NotImplemented if base is None else base**self
 
     def __neg__(self) -> Number:
-        return _leaf(None, -self._infinite) if self._infinite else apply(arithmetic.NEGATIVE, self)
+        return self * -1 if self._infinite else apply(arithmetic.NEGATIVE, self)
 
     def __pos__(self) -> Number:
         return self
 
     def __abs__(self) -> Number:
-        return inf if self._infinite else apply(arithmetic.ABSOLUTE, self)
+        return self * self._infinite if self._infinite else apply(arithmetic.ABSOLUTE, self)
 
     def __eq__(self, other: object) -> bool:
         return _compare(self, other, {0})
@@ -279,44 +283,89 @@ class Number(Node):
         return _compare(self, other, {0, 1})
 
 
+@singledispatch
+def formula_of(x: Any) -> Any:
+    """Return a function of declared symbols as a sympy formula. The table of functions registers this."""
+    raise NotImplementedError
+
+
 def _leaf(rational: fmpq | None, infinite: int = 0) -> Number:
     x = object.__new__(Number)
-    x._rational, x._infinite, x._operation, x._arguments = rational, infinite, None, ()
-    x._standing, x._variable, x._cached = "exact", None, (0, NAN)
+    x._rational = rational
+    x._infinite = infinite
+    x._operation = x._variable = None
+    x._arguments = ()
+    x._standing = "exact"
+    x._cached = _NOTHING_CACHED
     return x
 
 
+_NOTHING_CACHED = (0, NAN)
 inf = _leaf(None, 1)
 
 
 def node(operation: Operation, *arguments: Any) -> Number:
     """Return the operation on these arguments, unevaluated."""
-    x = _leaf(None)
-    x._operation, x._arguments = operation, arguments
-    # A traced function is no Node, but it has a standing too.
-    x._standing = weakest(operation.standing, *(a._standing for a in arguments if hasattr(a, "_standing")))
     numbers = [a for a in arguments if isinstance(a, Node)]
-    x._variable = x if operation == tape.VARIABLE else tape.shared_variable(numbers)
+    others = [a.standing for a in arguments if isinstance(a, Graded)]
+    x = _leaf(None)
+    x._operation = operation
+    x._arguments = arguments
+    x._standing = weakest([operation.standing, *(a._standing for a in numbers), *others])
+    if operation is tape.VARIABLE:
+        x._variable = x
+        x._refusal = None
+    else:
+        x._variable = tape.shared_variable(numbers)
+    if is_resting(x):
+        x._infinite = numbers[0]._infinite
     return x
 
 
 def apply(operation: Operation, *arguments: Any) -> Number:
     """Return the operation on these arguments: exact if they are and it knows how, and otherwise a node."""
     numbers = [a for a in arguments if isinstance(a, Node)]
-    if any(a._infinite for a in numbers):
-        raise DomainError("this operation is not defined at infinity")
-    if operation.exact is not None and all(a._rational is not None for a in numbers):
-        value = operation.exact(*[a._rational if isinstance(a, Node) else a for a in arguments])
-        if value is not None:
-            return _leaf(value)
-    return node(operation, *arguments)
+    if all(a._rational is not None for a in numbers):
+        rationals = [a._rational if isinstance(a, Node) else a for a in arguments]
+        value = operation.exact(*rationals) if operation.exact else None
+    elif any(a._infinite for a in numbers):
+        raise DomainError(_AT_INFINITY)
+    elif any(map(is_resting, numbers)):
+        bare = [_bare(a) if isinstance(a, Node) else a for a in arguments]
+        return weakened(apply(operation, *bare), weakest(a._standing for a in numbers))
+    else:
+        value = operation.recognised(*arguments) if operation.recognised else None
+    return node(operation, *arguments) if value is None else _leaf(value)
+
+
+def redone(body: Number, steps: list[Number], replacement: Callable[[Number], Number | None]) -> Number:
+    """Do the steps of a function again, exactly wherever that is possible, but for those that have a replacement."""
+    values: dict[int, Number] = {}
+    for step in steps:
+        assert step._operation is not None
+        value = replacement(step)
+        if value is None:
+            value = apply(step._operation, *[values.get(id(a), a) for a in step._arguments])
+        values[id(step)] = value
+    return values.get(id(body), body)
+
+
+def _bare(x: Node) -> Any:
+    return x._arguments[0] if is_resting(x) else x
+
+
+@weakened.register
+def _weakened_number(x: Number, standing: str) -> Number:
+    if standing not in RESTING or weakest([x._standing, standing]) == x._standing:
+        return x
+    return node(RESTING[standing], _bare(x))
 
 
 def _operand(value: object) -> Number | None:
     if isinstance(value, Number):
         return value
     if isinstance(value, float) and math.isinf(value):
-        return inf if value > 0 else -inf
+        return _leaf(None, 1 if value > 0 else -1)
     rational = as_rational(value)
     return None if rational is None else _leaf(rational)
 
@@ -325,74 +374,54 @@ def _binary(operation: Operation, left: object, right: object) -> Number:
     x, y = _operand(left), _operand(right)
     if x is None or y is None:
         return NotImplemented
-    if not (x._infinite or y._infinite) or operation == arithmetic.REAL_POWER:
-        return apply(operation, x, y)
-    # With an infinite operand only signs matter, and floats know those rules.
-    scales = operation in (arithmetic.PRODUCT, arithmetic.QUOTIENT)
-    a, b = (z._infinite * math.inf if z._infinite else float((z > 0) - (z < 0)) if scales else 0.0 for z in (x, y))
-    result = (a / b if b else math.nan) if operation == arithmetic.QUOTIENT else operation.ball(a, b)
+    if (x._infinite or y._infinite) and operation in _ON_FLOATS:
+        return weakened(_at_infinity(operation, x, y), weakest([x._standing, y._standing]))
+    return apply(operation, x, y)
+
+
+_AT_INFINITY = "this operation is not defined at infinity"
+_ON_FLOATS: dict[Operation, Callable[[float, float], float]] = {
+    arithmetic.SUM: operator.add,
+    arithmetic.DIFFERENCE: operator.sub,
+    arithmetic.PRODUCT: operator.mul,
+    arithmetic.QUOTIENT: lambda a, b: a / b if b else math.nan,
+}
+
+
+def _at_infinity(operation: Operation, x: Number, y: Number) -> Number:
+    """With an infinite operand only signs matter, and floats know those rules."""
+
+    def stand_in(z: Number) -> float:
+        if z._infinite:
+            return z._infinite * math.inf
+        if operation in (arithmetic.PRODUCT, arithmetic.QUOTIENT):
+            return float((z > 0) - (z < 0))
+        return float(z < inf)  # any finite value will do, if there is one
+
+    result = _ON_FLOATS[operation](stand_in(x), stand_in(y))
     if math.isnan(result):
-        raise DomainError("this operation is not defined at infinity")
+        raise DomainError(_AT_INFINITY)
     return Number(result)
 
 
 def _compare(x: Number, other: object, accepted: set[int]) -> bool:
     y = _operand(other)
-    if y is None:
-        return NotImplemented
-    if x._rational is not None and y._rational is not None:
-        return (x._rational > y._rational) - (x._rational < y._rational) in accepted
-    if x._infinite or y._infinite:
-        return (x._infinite > y._infinite) - (x._infinite < y._infinite) in accepted
-    if x._variable is not None or y._variable is not None:
-        return _compare_over_interval(x, y, accepted)
-    if same(x, y) and next(narrowing(x, 0), None) is not None:  # it must also exist
-        return 0 in accepted
-    return decide.sign_is(x - y, accepted)
+    return NotImplemented if y is None else compare(x, y, accepted)
 
 
-def _compare_over_interval(x: Number, y: Number, accepted: set[int]) -> bool:
-    signs = decide.possible_signs(tape.range_of(x - y))
-    for variable, constant, side in ((x, y, 1), (y, x, -1)):
-        if variable._variable is variable and constant._variable is None:  # its exact ends beat any ball
-            lower, upper = variable._arguments
-            signs -= {-side} if _surely(lower, constant) else set()
-            signs -= {side} if _surely(constant, upper) else set()
-    if signs <= accepted or signs.isdisjoint(accepted):
-        return signs <= accepted
-    raise Undecided("undecided: the function branches on a comparison that its interval does not settle")
+def _stored_parts(x: Node) -> tuple[Operation | None, tuple[Any, ...]]:
+    return x._operation, x._arguments if x._operation else (x._rational, x._infinite)
 
 
-def _surely(larger: Number, smaller: Number) -> bool:
-    return larger._rational is not None and smaller._rational is not None and larger >= smaller
-
-
-class _Place(int):
-    """In a flattened graph, the position of an earlier node."""
-
-
-def _flattened(root: Number) -> list[tuple[Any, ...]]:
-    places: dict[int, _Place] = {}
-    rows: list[tuple[Any, ...]] = []
-    for x in walk(root):
-        places[id(x)] = _Place(len(rows))
-        arguments = [places[id(a)] if isinstance(a, Node) else a for a in x._arguments]
-        rows.append((x._operation, arguments) if x._operation else (None, (x._rational, x._infinite)))
-    return rows
-
-
-def _rebuilt(rows: list[tuple[Any, ...]]) -> Number:
-    built: list[Number] = []
-    for operation, arguments in rows:
-        arguments = [built[a] if isinstance(a, _Place) else a for a in arguments]
-        built.append(node(operation, *arguments) if operation else _leaf(*arguments))
-    return built[-1]
+def unpickled(rows: list[Stored]) -> Number:
+    """Pickles name this function."""
+    return rebuilt(rows, lambda operation, arguments: node(operation, *arguments) if operation else _leaf(*arguments))
 
 
 def describe(value: object) -> str:
     """Name a value in an error message."""
     if isinstance(value, Number) and value._standing != "exact":
-        return "a variable" if value._variable else f"a number that is only {value._standing}"
+        return "a variable" if value._variable is not None else f"a number that is only {value._standing}"
     if isinstance(value, int) and not isinstance(value, bool):
         return shortened(str(fmpz(value)))
     if isinstance(value, Number | Fraction):
@@ -404,14 +433,18 @@ def describe(value: object) -> str:
 
 def whole(value: Real, what: str, least: int | None = None) -> int:
     """Return a parameter as an int, or say what is wrong with it."""
-    try:
-        integer = value if type(value) is int else None if isinstance(value, bool) else Number(value).__index__()
-    except (InputError, TypeError):
-        integer = None
+    integer = value if type(value) is int else _as_integer(value)
     if integer is None or (least is not None and integer < least):
-        wanted = "a whole number" + ("" if least is None else f", at least {least}")
+        wanted = "a whole number" if least is None else f"a whole number, at least {least}"
         raise InputError(f"{what} must be {wanted}, not {describe(value)}")
     return integer
+
+
+def _as_integer(value: Real) -> int | None:
+    try:
+        return None if isinstance(value, bool) else operator.index(Number(value))
+    except (InputError, TypeError):
+        return None
 
 
 def ratio(numerator: int | fmpz, denominator: int | fmpz) -> Number:

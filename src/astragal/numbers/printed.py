@@ -6,11 +6,11 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from astragal.base.errors import InputError, shortened
-from astragal.numbers.decide import GIVEN
-from astragal.numbers.literals import read_decimal, read_rational
+from astragal.base.errors import Ambiguous, InputError, shortened
+from astragal.numbers.decide import GIVEN, rounded
+from astragal.numbers.literals import is_formula, read_decimal, read_rational
 from astragal.numbers.number import Number, describe, node
-from astragal.numbers.rounding import Rounded
+from astragal.numbers.rounding import Rounded, Rule
 
 _SPELLINGS = [
     (r"\\ldots|\\dots|\\cdots|\.\.\.|⋯", "…"),
@@ -24,11 +24,14 @@ _SPELLINGS = [
     (r"[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda m: "^" + m[0].translate(str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789"))),
 ]
 _DIGITS = r"[0-9.,][0-9., ]*?"
+_POWER = r"(?:[eE]|× *10 *\^ *)(?:[+-]?[0-9]{1,7}|\{[+-]?[0-9]{1,7}\}|\([+-]?[0-9]{1,7}\))"
 _PRINTED = re.compile(
     rf"(?P<odds>1 +in +)?\(? *(?P<sign>[+-]?) *(?P<digits>{_DIGITS}) *(?P<more>…)? *"
-    rf"(?:\((?P<last>[0-9]+)\)|(?:%? *± *(?P<error>{_DIGITS}) *))?\)? *"
-    r"(?:[eE](?P<e>[+-]?[0-9]{1,7})|× *10 *\^ *[{(]?(?P<power>[+-]?[0-9]{1,7})[})]?)? *(?P<percent>%)? *(?P<later>…)?"
+    rf"(?:\((?P<last>[0-9]+)\)|(?P<value_power>{_POWER})? *%? *± *(?P<error>{_DIGITS}) *(?P<error_power>{_POWER})? *)?"
+    rf"\)? *(?P<power>{_POWER})? *(?P<percent>%)? *(?P<later>…)?"
 )
+_DOUBLE_BITS, _DOUBLE_DIGITS = 53, 15
+_FEWEST_OF_A_DOUBLE = 44  # bits in the mantissa of a computed double, all but once in a thousand
 
 
 @dataclass(frozen=True)
@@ -48,12 +51,13 @@ class Printed:
 
     def interval(self, may_be_truncated: bool) -> tuple[fmpq, fmpq]:
         """Return the ends of the interval that the digits allow."""
-        value, half = self.digits.value, self.unit / 2
-        outward = self.unit if may_be_truncated else half
-        below, above = (outward if value <= 0 else half), (outward if value >= 0 else half)
-        lower, upper = (
-            (value - below, value + above) if self.error is None else (value - self.error, value + self.error)
-        )
+        if self.error is not None:
+            below = above = self.error
+        else:  # truncation cuts toward zero, so the value may lie a whole unit farther out
+            outward = self.unit if may_be_truncated else self.unit / 2
+            below = outward if self.digits.mantissa <= 0 else self.unit / 2
+            above = outward if self.digits.mantissa >= 0 else self.unit / 2
+        lower, upper = self.digits.value - below, self.digits.value + above
         if self.odds and lower <= 0:
             raise InputError("the odds must be 1 in a positive number")
         return (1 / upper, 1 / lower) if self.odds else (lower, upper)
@@ -70,15 +74,18 @@ def read_printed(text: str) -> Printed | fmpq:
             raise InputError(f"'{shortened(text)}' looks like a mixed number; write it as one fraction")
         return read_rational(cleaned.replace(" ", ""))
     if re.fullmatch(r"[^%(]*±[^%)]*%", cleaned):
-        raise InputError(
+        raise Ambiguous(
             f"'{shortened(text)}' is ambiguous: the error may be relative; write 45.6% ± 0.1% or (45.6 ± 0.1)%"
         )
     cleaned = re.sub(r"^([^%]*)% *(±[^%]*)$", r"\1\2%", cleaned)
     match = _PRINTED.fullmatch(cleaned)
     if not match or cleaned.count("(") != cleaned.count(")"):
         raise InputError(f"'{shortened(text)}' is not a number as papers print them, such as 45.66%, 0.517… or 2.5e-3")
-    power = int(match["e"] or match["power"] or 0) - 2 * bool(match["percent"])
+    shared = _power(match["power"]) - (2 if match["percent"] else 0)
     digits = _decimal(match["digits"], text)
+    power = shared + _power(match["value_power"])
+    if _is_power_shared(match, digits, text):
+        power += _power(match["error_power"])
     printed = Printed(
         Rounded(-digits.mantissa if match["sign"] == "-" else digits.mantissa, digits.exponent + power),
         ellipsis=bool(match["more"] or match["later"]),
@@ -90,7 +97,37 @@ def read_printed(text: str) -> Printed | fmpq:
         raise InputError("the odds must be 1 in a positive number")
     if match["last"]:
         return replace(printed, error=fmpz(match["last"]) * printed.unit)
-    return replace(printed, error=_decimal(match["error"], text).shifted(power).value) if match["error"] else printed
+    if match["error"]:
+        return replace(
+            printed, error=_decimal(match["error"], text).shifted(shared + _power(match["error_power"])).value
+        )
+    return printed
+
+
+def _power(text: str | None) -> int:
+    return int(re.findall("[+-]?[0-9]+", text)[-1]) if text else 0
+
+
+def _is_power_shared(match: re.Match[str], digits: Rounded, text: str) -> bool:
+    """Does a power of ten after an error, with no bracket before it, belong to the value too?
+
+    A value and its error end at about the same place, which tells 6.022 ± 0.003 × 10^23 from 0.6897 ± 1 × 10^-4.
+    """
+    if not match["error_power"] or match["value_power"] or match["power"]:
+        return False
+    error = _decimal(match["error"], text)
+    ends_alike = error.exponent == digits.exponent
+    if match["error_power"][0] in "eE":  # 1e-4 is one word, unless the places say otherwise
+        if not ends_alike or digits.exponent == 0:
+            return False
+    else:
+        ends_alike_alone = abs(error.exponent + _power(match["error_power"]) - digits.exponent) <= 2
+        if ends_alike != ends_alike_alone:
+            return ends_alike
+    raise Ambiguous(
+        f"'{shortened(text)}' is ambiguous: the power of ten may be the value's too; "
+        "bracket both, as in (1.5 ± 0.1)e3, or write the error without a power"
+    )
 
 
 def _decimal(digits: str, text: str) -> Rounded:
@@ -99,11 +136,16 @@ def _decimal(digits: str, text: str) -> Rounded:
     digits = digits.replace(" ", "")
     if re.fullmatch("[1-9][0-9]{0,2},[0-9]{3}", digits):
         either = f"{digits.replace(',', '.')} or {digits.replace(',', '')}"
-        raise InputError(f"'{shortened(text)}' is ambiguous: the comma may mark decimals or thousands; write {either}")
-    if re.fullmatch(r"[0-9]{1,3}(?:,[0-9]{3})+\.[0-9]*|[0-9]{1,3}(?:,[0-9]{3}){2,}", digits):
+        raise Ambiguous(f"'{shortened(text)}' is ambiguous: the comma may mark decimals or thousands; write {either}")
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3},[0-9]{3}", digits):
+        either = f"{digits.replace(',', '')} or {digits.replace('.', '').replace(',', '.')}"
+        raise Ambiguous(f"'{shortened(text)}' is ambiguous: the point or the comma may mark decimals; write {either}")
+    if re.fullmatch(r"[1-9][0-9]{0,2}(?:(?:,[0-9]{3})+\.[0-9]*|(?:,[0-9]{3}){2,})", digits):
         digits = digits.replace(",", "")
-    elif re.fullmatch(r"[0-9]{1,3}(?:\.[0-9]{3})+,[0-9]*", digits):
+    elif re.fullmatch(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+,[0-9]*", digits):
         digits = digits.replace(".", "")
+    elif re.fullmatch(r"[0-9]*\.(?:(?:[0-9]{3},)+[0-9]{1,3}|(?:[0-9]{5},)+[0-9]{1,5})", digits):
+        digits = digits.replace(",", "")  # the commas group the places, as in old tables
     if (decimal := read_decimal(digits.replace(",", "."))) is None:
         raise InputError(f"'{shortened(text)}' has no clear decimal mark")
     return decimal
@@ -113,12 +155,12 @@ def given(value: Any) -> Number:
     """A number from outside: the interval that its digits allow. It never shows more digits than it has.
 
     The digits count as rounded; after an ellipsis, as rounded or truncated. "5.4918(2)" and "5.49 ± 0.01" give their
-    own interval. A float or an mpf is trusted to a unit in its fifteenth digit, or in the last that the mpf has.
+    own interval. A float is trusted to a unit in its fifteenth digit, and an mpf or a sympy Float in the last that it has.
 
     >>> given("1.6449"), given("1.6449") * 6
     (1.6449 (given), 9.87 (given))
     """
-    if isinstance(value, float) or hasattr(value, "_mpf_"):
+    if is_binary_float(value):
         return _from_binary(value)
     if not isinstance(value, str):
         raise InputError(f'given needs the digits in quotes, as in given("1.6449"), not {describe(value)}')
@@ -128,18 +170,33 @@ def given(value: Any) -> Number:
     return node(GIVEN, *printed.interval(printed.ellipsis), None if printed.odds else printed.digits)
 
 
+def is_binary_float(value: Any) -> bool:
+    """Is this a float of Python's, mpmath's or sympy's?"""
+    if is_formula(value):
+        return bool(value.is_Float)
+    return isinstance(value, float) or getattr(value, "_mpf_", None) is not None
+
+
 def _from_binary(value: Any) -> Number:
     if isinstance(value, float):
-        text, digits = repr(float(value)), 15
+        text, digits = repr(float(value)), _DOUBLE_DIGITS
     else:
         import mpmath
 
-        # An mpf does not remember its precision, but its mantissa is never longer.
-        bits = max(value._mpf_[3], 53)
-        digits = bits * 3 // 10 - (bits > 53)
+        bits = value._prec if is_formula(value) else _bits_of_mpf(value)
+        digits = _DOUBLE_DIGITS if bits == _DOUBLE_BITS else max(mpmath.libmp.prec_to_dps(bits), 1)
         text = mpmath.libmp.to_str(value._mpf_, digits + 5)
     if text.lstrip("+-") == "inf":
         return Number(float(text))
-    middle = Number(text)._rounded(digits)
+    middle = rounded(Number(text), Rule(digits))
     unit = fmpq(10) ** (middle.exponent if middle.mantissa else -digits)
     return node(GIVEN, middle.value - unit, middle.value + unit, None)
+
+
+def _bits_of_mpf(value: Any) -> int:
+    """An mpf does not remember its precision, but its mantissa is never longer. A short one may also be a round number."""
+    _, mantissa, exponent, bits = value._mpf_
+    if bits >= _FEWEST_OF_A_DOUBLE:
+        return max(bits, _DOUBLE_BITS)
+    is_round = abs(exponent) < _DOUBLE_BITS and mantissa * (2**exponent if exponent > 0 else 5**-exponent) < 10**12
+    return max(bits, min(value.context.prec, _DOUBLE_BITS)) if is_round else bits

@@ -9,19 +9,21 @@ from fractions import Fraction
 from statistics import NormalDist
 from typing import Any
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from astragal.base.errors import InputError, Undecided
 from astragal.numbers import decide
 from astragal.numbers.balls import hull
-from astragal.numbers.graph import Operation
+from astragal.numbers.formatting import DEFAULT_DIGITS
 from astragal.numbers.literals import decimal_latex
-from astragal.numbers.number import DEFAULT_DIGITS, Number, Real, node
+from astragal.numbers.number import Number, Real, node
+from astragal.numbers.operation import Operation, real_only
 from astragal.numbers.rounding import Rounded, Rule
 
 CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 _FEWEST_FOR_A_MEAN = 100
+_DIGITS_WITHOUT_AN_ERROR = 6
 
 
 @dataclass(frozen=True)
@@ -47,16 +49,9 @@ class Estimate:
         """How many standard errors the estimate lies above the exact value, or None if it has no standard error."""
         return (self.value - float(Number(exact))) / self.standard_error if self.standard_error else None
 
-    def _rounded(self, rule: Rule | None = None) -> Rounded:
-        """By default, round at the second digit of the standard error."""
-        if math.isnan(self.value):
-            raise InputError("no game finished, so there is no estimate")
-        rule = rule or (Rule(1 - math.floor(math.log10(self.standard_error)), True) if self.standard_error else Rule(6))
-        return decide.rounded(Number(self.value), rule)
-
     def digits(self, n: int) -> str:
         """The estimate to n significant digits. Only the interval says how many of them mean something."""
-        return str(self._rounded(Rule(n)))
+        return str(estimated_digits(self, Rule(n)))
 
     def __float__(self) -> float:
         return self.value
@@ -65,18 +60,27 @@ class Estimate:
         return format(self.value, spec) if spec else str(self)
 
     def __str__(self) -> str:
-        return "none" if math.isnan(self.value) else self._rounded().positional()
+        return "none" if math.isnan(self.value) else estimated_digits(self).positional()
 
     def __repr__(self) -> str:
         interval = "no interval"
         if self.lower is not None and self.upper is not None:
             places = max(0, 2 - math.floor(math.log10(self.upper - self.lower)))
             interval = f"{CONFIDENCE:.0%} interval {self.lower:.{places}f} to {self.upper:.{places}f}"
-        unfinished = f", {self.unfinished:,} unfinished" * bool(self.unfinished)
+        unfinished = f", {self.unfinished:,} unfinished" if self.unfinished else ""
         return f"{self} (estimated; {interval}; {self.trials:,} trials{unfinished}, seed {self.seed})"
 
     def _repr_latex_(self) -> str:
         return rf"$\approx {self}\ \text{{(estimated)}}$"
+
+
+def estimated_digits(x: Estimate, rule: Rule | None = None) -> Rounded:
+    """Round an estimate; by default, at the second digit of its standard error."""
+    if math.isnan(x.value):
+        raise InputError("no game finished, so there is no estimate")
+    if rule is None and x.standard_error:
+        rule = Rule(1 - math.floor(math.log10(x.standard_error)), places=True)
+    return decide.rounded(Number(x.value), rule or Rule(_DIGITS_WITHOUT_AN_ERROR))
 
 
 def estimated_chance(wins: int, trials: int, seed: int, histogram: dict[Any, int], unfinished: int = 0) -> Estimate:
@@ -99,7 +103,10 @@ def _upper_limit(k: int, n: int) -> float:
     low, high = x, 1.0
     while low < (p := (low + high) / 2) < high:
         entropy = -x * math.log1p((p - x) / x) - (1 - x) * math.log1p((x - p) / (1 - x))
-        low, high = (p, high) if 2 * n * entropy < _Z**2 else (low, p)
+        if 2 * n * entropy < _Z**2:
+            low = p
+        else:
+            high = p
     return high
 
 
@@ -132,28 +139,16 @@ class Conjecture:
     def __getitem__(self, key: str) -> Any:
         return self.details[key]
 
-    def _number(self) -> Number:
-        if self._range is None:
-            raise InputError(f"this conjecture is not a number: {self.statement}")
-        return node(STABLE, *self._range)
-
-    def _rounded(self, rule: Rule | None = None) -> Rounded:
-        number = self._number()
-        assert self._range is not None
-        about_zero = self._range[0] <= 0 <= self._range[1]
-        rule = rule or Rule(DEFAULT_DIGITS)
-        return decide.rounded(number, Rule(rule.count, True) if about_zero and not rule.places else rule)
-
     def digits(self, n: int = DEFAULT_DIGITS) -> str:
         """At most n significant digits: those that stayed put."""
-        rounded = self._rounded(Rule(n))
+        rounded = stable_digits(self, Rule(n))
         return str(rounded) if rounded.mantissa else rounded.positional()
 
     def __float__(self) -> float:
         return float(self.digits())
 
     def __format__(self, spec: str) -> str:
-        return format(self._number(), spec) if spec else str(self)
+        return format(stable_number(self), spec) if spec else str(self)
 
     def __str__(self) -> str:
         return self.statement
@@ -162,7 +157,27 @@ class Conjecture:
         return f"{self} (conjectured; {self.evidence})"
 
     def _repr_latex_(self) -> str | None:
-        return self._range and rf"$\approx {decimal_latex(self._rounded())}\ \text{{(conjectured)}}$"
+        return self._range and rf"$\approx {decimal_latex(stable_digits(self))}\ \text{{(conjectured)}}$"
+
+
+def stable_range(x: Conjecture) -> tuple[fmpq, fmpq] | None:
+    """Return the interval in which a conjectured number stayed put, or None if the conjecture is no number."""
+    return x._range
+
+
+def stable_number(x: Conjecture) -> Number:
+    if x._range is None:
+        raise InputError(f"this conjecture is not a number: {x.statement}")
+    return node(STABLE, *x._range)
+
+
+def stable_digits(x: Conjecture, rule: Rule | None = None) -> Rounded:
+    """Round a conjectured number, to no more digits than stayed put. About zero, digits count as places."""
+    number = stable_number(x)
+    rule = rule or Rule(DEFAULT_DIGITS)
+    if x._range and x._range[0] <= 0 <= x._range[1] and not rule.places:
+        rule = Rule(rule.count, places=True)
+    return decide.rounded(number, rule)
 
 
 def conjectured_number(lower: fmpq, upper: fmpq, evidence: str) -> Conjecture:
@@ -172,8 +187,4 @@ def conjectured_number(lower: fmpq, upper: fmpq, evidence: str) -> Conjecture:
         return Conjecture("no stable digits", evidence)
 
 
-def _stable(lower: fmpq, upper: fmpq) -> arb:
-    return hull(lower, upper)
-
-
-STABLE = Operation(_stable, standing="numerical")
+STABLE = Operation("stable", real_only(hull), standing="numerical")

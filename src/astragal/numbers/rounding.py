@@ -12,6 +12,7 @@ from astragal.base.scope import working
 from astragal.numbers.balls import endpoints, magnitude
 
 MODES = ("nearest", "half-up", "truncate")  # "nearest" sends ties to even, "half-up" away from zero
+_HUGE_BITS = 10**6
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Rounded:
             figures = f"{figures[: self.exponent]}.{figures[self.exponent :]}"
         elif self.mantissa:
             figures += "0" * self.exponent
-        return "-" * (self.mantissa < 0) + figures
+        return f"-{figures}" if self.mantissa < 0 else figures
 
     def significand(self) -> str:
         return self.shifted(-self.leading).positional()
@@ -54,7 +55,8 @@ class Rounded:
 
     def __str__(self) -> str:
         if self.needs_exponent():
-            return f"{self.significand()}e{'+' * (self.leading >= 0)}{fmpz(self.leading)}"
+            sign = "+" if self.leading >= 0 else "-"
+            return f"{self.significand()}e{sign}{fmpz(abs(self.leading))}"
         return self.positional()
 
     def decimal(self) -> Decimal:
@@ -102,7 +104,9 @@ class Rule:
             if not x.is_exact():
                 x += arb(0, arb((1, size - bits)))  # a radius of 2^-10^12 would make the endpoints endless
             # So would the exponent of exp(10^12): scale it away first.
-            shift = 0 if self.places or abs(size) < 10**6 else int((size / arb(10).log_base(2)).mid().floor().fmpz())
+            shift = 0
+            if not self.places and abs(size) >= _HUGE_BITS:
+                shift = int((size / arb(10).log_base(2)).mid().floor().fmpz())
             rounded = self.of_interval(*endpoints(x / arb(10) ** shift if shift else x))
         return rounded and rounded.shifted(shift)
 

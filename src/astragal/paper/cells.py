@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import re
 import textwrap
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,10 +13,12 @@ from flint import fmpq, fmpz
 from astragal.base.errors import InputError
 from astragal.language.values import plain
 from astragal.numbers import decide
-from astragal.numbers.graph import STANDINGS
+from astragal.numbers.graph import rational_of
+from astragal.numbers.literals import is_formula
 from astragal.numbers.number import Number, describe
-from astragal.numbers.records import Conjecture, Estimate
+from astragal.numbers.records import Conjecture, Estimate, estimated_digits, stable_digits, stable_range
 from astragal.numbers.rounding import MODES, Rounded, Rule
+from astragal.numbers.standings import weakest
 from astragal.paper.markup import to_latex
 from astragal.paper.spec import Entry
 from astragal.series.series import Series
@@ -84,7 +85,7 @@ class Style:
             return self._number(Number(value))
         if isinstance(value, Series):
             return Cell(repr(value), value.latex(), repr(value), "mathematics")
-        if hasattr(value, "free_symbols"):
+        if is_formula(value):
             import sympy
 
             latex = sympy.latex(value, inv_trig_style="full")
@@ -98,16 +99,16 @@ class Style:
             return self.cell(None)
         latex = ", ".join(c.latex if c.kind in ("words", "missing") else f"${c.latex}$" for c in cells)
         text, raw = ", ".join(c.text for c in cells), ", ".join(c.raw for c in cells)
-        return Cell(text, latex, raw, "list", _weakest(c.standing for c in cells))
+        return Cell(text, latex, raw, "list", weakest(c.standing for c in cells))
 
     def _number(self, x: Number) -> Cell:
-        if x._infinite:
+        if x.is_infinite:
             return Cell("−" * (x < 0) + "∞", x.latex(), str(x), "mathematics")
-        if x._rational is not None and (self.name == "fraction" or (self.name == "auto" and not self._asked)):
-            return self._exact(x._rational)
+        if rational_of(x) is not None and (self.name == "fraction" or (self.name == "auto" and not self._asked)):
+            return self._exact(rational_of(x))
         rule = self._rule(100 if x.standing == "given" else None)  # by default, all the digits that were given
         rounded = decide.rounded(x, rule)
-        cut = self.rounding == "truncate" and x.standing in ("exact", "enclosed") and rounded.value != x._rational
+        cut = self.rounding == "truncate" and x.standing in ("exact", "enclosed") and rounded.value != rational_of(x)
         return replace(self.decimal(rounded.shifted(self._shift), rule.places, cut), standing=x.standing)
 
     @property
@@ -126,21 +127,22 @@ class Style:
         return Rule(self.places + self._shift, True, self.rounding)
 
     def _record(self, x: Estimate | Conjecture) -> Cell:
-        if isinstance(x, Conjecture) and x._range is None:
+        if isinstance(x, Conjecture) and stable_range(x) is None:
             return replace(words(x.statement), standing=x.standing)
         if isinstance(x, Estimate) and x.standard_error and not self._asked:
             return replace(self._with_error(Number(x.value), Number(x.standard_error)), standing=x.standing)
-        rounded = x._rounded(self._rule() if self._asked else None)
+        rule = self._rule() if self._asked else None
+        rounded = estimated_digits(x, rule) if isinstance(x, Estimate) else stable_digits(x, rule)
         return replace(self.decimal(rounded.shifted(self._shift), self.places is not None), standing=x.standing)
 
     def _with_error(self, x: Number, error: Number) -> Cell:
         """Round the value and its error at one place: the error's last given digit, or else its second."""
         if error.standing == "given":
-            error = Number((typed := error._rounded(100)).value)
+            error = Number((typed := decide.rounded(error, Rule(100))).value)
             places = -typed.exponent
         else:
-            places = 0 if error == 0 else -error._rounded(2).exponent
-            places -= error._rational is not None and (error._rational * fmpq(10) ** (places - 1)).q == 1
+            places = 0 if error == 0 else -decide.rounded(error, Rule(2)).exponent
+            places -= rational_of(error) is not None and (rational_of(error) * fmpq(10) ** (places - 1)).q == 1
         if error <= 0:
             if error < 0:
                 raise InputError("an error cannot be negative")
@@ -202,7 +204,3 @@ class Style:
             return digits, rf"\begin{{array}}{{@{{}}l@{{}}}}{lines}\end{{array}}"
         head, tail = digits[:6], digits[-6:]
         return f"{head}…{tail} ({len(digits)} digits)", rf"{head}{{\ldots}}{tail}\ ({len(digits)}\ \mathrm{{digits}})"
-
-
-def _weakest(standings: Iterable[str]) -> str:
-    return max(standings, key=(*STANDINGS, "estimated", "conjectured").index)

@@ -12,6 +12,7 @@ from typing import Any
 from astragal.base.errors import InputError, Undecided, shortened
 from astragal.files.text import write_files
 from astragal.games.daleks.board import DOCTOR, DaleksBoard, quadrant
+from astragal.numbers.graph import rational_of
 from astragal.numbers.number import Number
 from astragal.numbers.records import Conjecture, Estimate
 from astragal.paper.formats import csv_text
@@ -67,10 +68,10 @@ def coordinate(value: Any) -> str:
     if isinstance(value, Estimate | Conjecture):
         return value.digits(10)
     x = Number(value)
-    if x._infinite:
+    if x.is_infinite:
         return ""
     try:
-        return str(x) if x._rational is not None and x._rational.q == 1 and abs(x) < 10**10 else x.digits(10)
+        return str(x) if rational_of(x) is not None and rational_of(x).q == 1 and abs(x) < 10**10 else x.digits(10)
     except Undecided:  # zero, or a tie
         return x.places(13)
 

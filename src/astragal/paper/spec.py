@@ -8,6 +8,7 @@ import re
 import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date, time
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,11 @@ from astragal.base.errors import InputError, located, shortened, suggestion
 from astragal.base.limits import TABLE_CELLS
 from astragal.files.text import read_text
 from astragal.language.evaluator import Expression, Lambda, Names, extended
-from astragal.language.values import items_of, note_standings, noting_standings
+from astragal.language.values import items_of
 from astragal.language.vocabulary import VOCABULARY
+from astragal.numbers.graph import rational_of
 from astragal.numbers.number import Number, describe
+from astragal.numbers.standings import note, noting
 
 FORMAT = 1
 _SECTIONS = ("table", "macro", "figure", "claim")
@@ -98,7 +101,7 @@ class Formula:
 
     def __init__(self, source: Any) -> None:
         self.source = source
-        if isinstance(source, Mapping) or hasattr(source, "isoformat"):
+        if isinstance(source, Mapping | date | time):
             raise InputError(f"expected an expression in quotes, not {describe(source)}")
         self.expression = Expression(source) if isinstance(source, str) else None
         self.parts = [Formula(part) for part in source] if isinstance(source, list) else None
@@ -161,11 +164,11 @@ class Definitions(Mapping[str, Any]):
                 raise InputError(f"'{name}' is defined in terms of itself")
             self._started.add(name)
             try:
-                with located(f"define '{name}'"), noting_standings() as self._standings[name]:
+                with located(f"define '{name}'"), noting() as self._standings[name]:
                     self._values[name] = formula(self.names)
             finally:
                 self._started.remove(name)
-        note_standings(self._standings.get(name, ()))
+        note(*self._standings.get(name, ()))
         return self._values[name]
 
 
@@ -175,13 +178,13 @@ class _Remembered:
         self._results: dict[tuple[Any, ...], Any] = {}
 
     def __call__(self, *arguments: Any) -> Any:
-        if not all(getattr(a, "_rational", None) is not None or type(a) is int for a in arguments):
+        if not all(type(a) is int or (isinstance(a, Number) and rational_of(a) is not None) for a in arguments):
             return self._function(*arguments)
         if arguments not in self._results:
-            with noting_standings() as standings:
+            with noting() as standings:
                 result = self._function(*arguments)
                 self._results[arguments] = tuple(result) if isinstance(result, Iterator) else result, standings
-        note_standings(self._results[arguments][1])
+        note(*self._results[arguments][1])
         return self._results[arguments][0]
 
 

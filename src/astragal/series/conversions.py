@@ -1,9 +1,10 @@
 """Series to and from sympy."""
 
-from math import prod
 from typing import Any
 
 from astragal.base.errors import InputError, shortened
+from astragal.functions.formulas import from_formula
+from astragal.numbers.literals import is_formula
 from astragal.numbers.number import Number
 from astragal.series.graph import SeriesNode, terms
 from astragal.series.polynomials import coefficient
@@ -21,21 +22,22 @@ def to_sympy(f: SeriesNode, order: int) -> Any:
 def from_sympy(expression: Any, q: Any, listed: type) -> Any:
     import sympy
 
-    def converted(x: Any) -> Any:
-        if x.is_Rational or x.is_Symbol:
-            return q if x.is_Symbol else q**0 * x
-        if x.is_Add or x.is_Mul:
-            return (sum if x.is_Add else prod)(converted(argument) for argument in x.args)
-        if x.is_Pow and x.exp.is_Rational:
-            return converted(x.base) ** x.exp
-        if isinstance(x, sympy.exp | sympy.log):
-            return getattr(converted(x.args[0]), type(x).__name__)()
+    def leaf(x: Any) -> Any:
+        if x.is_Symbol:
+            return q
         if x.is_Order and x.point == (0,):
-            return listed([], converted(x.expr).valuation())
-        raise InputError(
-            f"{shortened(str(x))} is not a series with rational coefficients; expand it with sympy's series first"
-        )
+            return listed([], (q**0 * from_formula(x.expr, leaf)).valuation())
+        raise _not_a_series(x)
 
-    if not isinstance(expression, sympy.Expr) or len(expression.free_symbols) > 1:
+    if not is_formula(expression) or len(expression.free_symbols) > 1:
         raise InputError("expected a sympy expression in one symbol; series in two variables are out of scope")
-    return converted(expression)
+    for call in expression.atoms(sympy.Function):
+        if type(call).__name__ not in ("exp", "log"):
+            raise _not_a_series(call)
+    return q**0 * from_formula(expression, leaf)
+
+
+def _not_a_series(x: Any) -> InputError:
+    return InputError(
+        f"{shortened(str(x))} is not a series with rational coefficients; expand it with sympy's series first"
+    )

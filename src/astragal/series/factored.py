@@ -8,6 +8,7 @@ from typing import Any
 from flint import fmpq
 
 from astragal.base.limits import require_memory
+from astragal.base.splitting import in_pairs
 from astragal.series.polynomials import Poly, inverse, polynomial, power, times
 
 _FEW = 24  # up to this many binomials are applied one by one, with shifts and additions
@@ -41,38 +42,50 @@ class Factors:
 
     def fraction(self, n: int, modulus: int) -> tuple[Poly, Poly]:
         """Return the numerator and the denominator modulo q^n."""
-        top, bottom = (
-            product(
-                [
-                    power(_binomial(a, k, modulus), e * side, n)
-                    for (a, k), e in self.powers.items()
-                    if e * side > 0 and k < n
-                ],
-                n,
-                modulus,
-            )
-            for side in (1, -1)
-        )
+        powers = [(_binomial(a, k, modulus), e) for (a, k), e in self.powers.items() if k < n]
+        top = product([power(binomial, e, n) for binomial, e in powers if e > 0], n, modulus)
+        bottom = product([power(binomial, -e, n) for binomial, e in powers if e < 0], n, modulus)
         return top * _scalar(self.scale, modulus), bottom
 
     def applied(self, p: Poly, n: int, modulus: int) -> Poly:
         """Return p times these factors, modulo q^n."""
         active = [(a, k, e) for (a, k), e in self.powers.items() if k < n]
-        for a, k, e in active if not modulus else ():
-            count = n // k if e < 0 else min(e, n // k)  # the terms of (1 − a·q^k)^e, and about the bits of the last
-            bits = count * (a.height_bits() - 1) + min(count, abs(e) - 1) * max(count, abs(e)).bit_length() / 4
-            require_memory(count * bits / 4, f"this product to {n:,} terms")
+        if not modulus:
+            for a, k, e in active:
+                _require_room(a, k, e, n)
         if sum(abs(e) for _, _, e in active) > _FEW:
             top, bottom = self.fraction(n, modulus)
             return times(times(p, top, n), bottom if bottom.is_one() else inverse(bottom, n), n)
         p = p.truncate(n) if self.scale == 1 else p.truncate(n) * _scalar(self.scale, modulus)
         for a, k, e in active:
             for _ in range(abs(e)):
-                c, step = _scalar(-a if e > 0 else a, modulus), k
-                while step < n:  # 1/(1 − x) = (1 + x)(1 + x²)(1 + x⁴)…
-                    low = p.truncate(n - step) if c == 1 else times(p, polynomial([], modulus) + c, n - step)
-                    p, c, step = p + low.left_shift(step), c * c, 2 * step if e < 0 else n
+                p = (
+                    _times_binomial(p, _scalar(-a, modulus), k, n, modulus)
+                    if e > 0
+                    else _over_binomial(p, a, k, n, modulus)
+                )
         return p
+
+
+def _require_room(a: fmpq, k: int, e: int, n: int) -> None:
+    count = n // k if e < 0 else min(e, n // k)  # the terms of (1 − a·q^k)^e, and about the bits of the last
+    bits = count * (a.height_bits() - 1) + min(count, abs(e) - 1) * max(count, abs(e)).bit_length() / 4
+    require_memory(count * bits / 4, f"this product to {n:,} terms")
+
+
+def _times_binomial(p: Poly, c: Any, k: int, n: int, modulus: int) -> Poly:
+    """Return p·(1 + c·q^k)."""
+    low = p.truncate(n - k) if c == 1 else times(p, polynomial([], modulus) + c, n - k)
+    return p + low.left_shift(k)
+
+
+def _over_binomial(p: Poly, a: fmpq, k: int, n: int, modulus: int) -> Poly:
+    """Return p/(1 − a·q^k), by 1/(1 − x) = (1 + x)(1 + x²)(1 + x⁴)…."""
+    c = _scalar(a, modulus)
+    while k < n:
+        p = _times_binomial(p, c, k, n, modulus)
+        c, k = c * c, 2 * k
+    return p
 
 
 def _scalar(x: fmpq, modulus: int) -> Any:
@@ -84,11 +97,4 @@ def _binomial(a: fmpq, k: int, modulus: int) -> Poly:
 
 
 def product(polynomials: list[Poly], n: int, modulus: int) -> Poly:
-    while len(polynomials) > 1:
-        odd = polynomials[len(polynomials) // 2 * 2 :]
-        polynomials = [times(a, b, n) for a, b in zip(polynomials[::2], polynomials[1::2])] + odd
-    return polynomials[0] if polynomials else polynomial([1], modulus)
-
-
-def expanded(n: int, modulus: int, factors: Factors) -> Poly:
-    return factors.applied(polynomial([1], modulus), n, modulus)
+    return in_pairs(lambda a, b: times(a, b, n), polynomials or [polynomial([1], modulus)])

@@ -1,29 +1,63 @@
-"""The graph behind a Series: orders pass down, polynomials come up, and nothing recurses.
-
-A node stands for q^shift·(c₀ + c₁q + …). Its operation is a module-level function (n, modulus, *arguments) that
-returns c₀ … c_{n−1} as a polynomial. One that needs its arguments' terms is a generator: it yields a request
-(argument, length, modulus) and is sent the polynomial.
-"""
+"""The graph behind a Series, and its accessors. Orders pass down, polynomials come up, and nothing recurses."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass
 from math import gcd
 from typing import Any
 
 from flint import fmpq
 
 from astragal.base.errors import AstragalError, InputError
+from astragal.base.graphs import walk
 from astragal.base.limits import TERMS
+from astragal.numbers.number import Number
+from astragal.numbers.standings import Graded, note
 from astragal.series.factored import Factors
 from astragal.series.polynomials import Poly, polynomial
 
 Request = tuple["SeriesNode", int, int]
 Steps = Generator[Request, Poly, Poly]
 
+# A series' value at a number, without its factor q^shift; and whether it has no zero in the disc through that number.
+Value = tuple[Number, bool]
 
-class SeriesNode:
-    _operation: Callable[..., Any]
+_DOUBLED = 2**14  # past this a doubled order could cost gigabytes that nobody asked for, so growth slows
+
+_OPERATIONS: dict[str, SeriesOperation] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class SeriesOperation:
+    """What a node q^shift·(c₀ + c₁q + …) does. Pickles store its `name`, so that must never change.
+
+    terms(n, modulus, *arguments) returns c₀ … c_{n−1} as a polynomial. If it needs its arguments' terms it is a
+    generator: it yields a request (argument, length, modulus), and is sent the polynomial.
+
+    value(x, *arguments) gets a Value for each argument that is a series. It returns the node's own, where the series is
+    proved to converge to it, and otherwise None.
+    """
+
+    name: str
+    terms: Callable[..., Any]
+    value: Callable[..., Value | None] | None = None
+    standing: str = "exact"
+
+    def __post_init__(self) -> None:
+        _OPERATIONS[self.name] = self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return series_operation_named, (self.name,)
+
+
+def series_operation_named(name: str) -> SeriesOperation:
+    """Pickles name this function."""
+    return _OPERATIONS[name]
+
+
+class SeriesNode(Graded):
+    _operation: SeriesOperation
     _arguments: tuple[Any, ...]
     _shift: fmpq
     _known: int | None  # only this many terms are known
@@ -31,12 +65,38 @@ class SeriesNode:
     _modulus: int  # the series itself is reduced modulo this, unless it is 0
     _denominator: int  # the operation can run modulo any m coprime to this; 0 if it cannot
     _factors: Factors | None  # the same terms as a product of binomials, where that is known
-    _at: Callable[[Any], Any] | None  # its value at a number, where that has a tail bound: see values.py
+    _standing: str
     _cache: dict[int, tuple[int, Poly]]  # by modulus: how many terms, and the terms
+
+
+def shift_of(f: SeriesNode) -> fmpq:
+    """Return the power of q from which the terms are counted. The first few may be zero."""
+    return f._shift
+
+
+def known_terms_of(f: SeriesNode) -> int | None:
+    """Return how many terms are known, or None if they all are."""
+    return f._known
+
+
+def length_of(f: SeriesNode) -> int | None:
+    """Return a number of terms after which all are proved to be zero, or None."""
+    return f._length
+
+
+def modulus_of(f: SeriesNode) -> int:
+    """Return the modulus, or 0 for a series over the rationals."""
+    return f._modulus
+
+
+def structure_of(f: SeriesNode) -> tuple[str, tuple[Any, ...]]:
+    """Return the name of the node's operation, and its arguments."""
+    return f._operation.name, f._arguments
 
 
 def terms(root: SeriesNode, n: int) -> Poly:
     """Return the first n terms of the node, not counting its shift."""
+    note(root._standing)
     try:
         return _computed(root, n, look_ahead=True)
     except AstragalError:  # it may concern only terms that nobody asked for
@@ -68,11 +128,11 @@ def _answer(node: SeriesNode, n: int, modulus: int, look_ahead: bool) -> Steps:
         return polynomial((yield node, n, 0), modulus)
     have, result = node._cache.get(modulus, (0, None))
     if have < n:
-        # Doubling keeps the cost of asking for one more term at a time linear. Past 2^14 a doubled order could cost
-        # gigabytes that nobody asked for, so growth slows.
-        ahead = have + (have if have < 2**14 else have // 4) if look_ahead else n
+        # Doubling keeps the cost of asking for one more term at a time linear.
+        growth = have if have < _DOUBLED else have // 4
+        ahead = have + growth if look_ahead else n
         have = max(n, min(bound for bound in (ahead, node._known, node._length, TERMS.most) if bound is not None))
-        result = node._operation(have, modulus, *node._arguments)
+        result = node._operation.terms(have, modulus, *node._arguments)
         if isinstance(result, Generator):
             result = yield from result
         node._cache[modulus] = have, result
@@ -82,33 +142,4 @@ def _answer(node: SeriesNode, n: int, modulus: int, look_ahead: bool) -> Steps:
 
 def in_order(root: SeriesNode) -> Iterator[SeriesNode]:
     """Yield each node under `root` once, after its arguments."""
-    seen, stack = set[int](), [root]
-    while stack:
-        if waiting := [a for a in stack[-1]._arguments if isinstance(a, SeriesNode) and id(a) not in seen]:
-            stack += waiting
-        elif id(node := stack.pop()) not in seen:
-            seen.add(id(node))
-            yield node
-
-
-class _Place(int):
-    """In a flattened graph, the position of an earlier node."""
-
-
-def flattened(root: SeriesNode) -> list[dict[str, Any]]:
-    places: dict[int, _Place] = {}
-    rows = []
-    for f in in_order(root):
-        places[id(f)] = _Place(len(places))
-        arguments = [places[id(a)] if isinstance(a, SeriesNode) else a for a in f._arguments]
-        rows.append(vars(f) | {"_arguments": arguments, "_cache": {}})
-    return rows
-
-
-def rebuilt(kind: type, rows: list[dict[str, Any]]) -> Any:
-    built: list[Any] = []
-    for row in rows:
-        f: Any = object.__new__(kind)
-        vars(f).update(row, _arguments=tuple(built[a] if isinstance(a, _Place) else a for a in row["_arguments"]))
-        built.append(f)
-    return built[-1]
+    return walk(root, lambda node: [a for a in node._arguments if isinstance(a, SeriesNode)])

@@ -1,6 +1,6 @@
 """Truncated arithmetic on flint's polynomials, over the rationals (modulus 0) or modulo m."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import log2
 from typing import Any
 
@@ -51,6 +51,11 @@ def times(a: Poly, b: Poly, n: int) -> Poly:
     overhead = _PRODUCT_OVERHEAD if min(lengths) >= _SHORT else 2
     require_memory(overhead * sum(lengths) * (height(a) + height(b) + 64) / 8, "this product of series")
     return a.mul_low(b, n)
+
+
+def times_shifted(n: int) -> Callable[[Poly, Poly, int], Poly]:
+    """Return the product q^shift·a·b modulo q^n, as binary splitting takes it."""
+    return lambda a, b, shift: times(a, b, n - shift).left_shift(shift) if shift else times(a, b, n)
 
 
 def power(a: Poly, exponent: int, n: int) -> Poly:

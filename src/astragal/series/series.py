@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from fractions import Fraction
 from math import lcm
 from typing import Any
@@ -10,14 +10,19 @@ from typing import Any
 from flint import fmpq, fmpq_poly
 
 from astragal.base.errors import DomainError, InputError, Undecided
+from astragal.base.graphs import Stored, flattened, rebuilt
 from astragal.base.limits import TERMS
+from astragal.functions.table import of_other
+from astragal.numbers.graph import is_resting, rational_of, refusal, standing_of, taken
 from astragal.numbers.literals import as_rational, to_fraction
 from astragal.numbers.number import Number, Real, describe, whole
+from astragal.numbers.standings import keeps_standing, note, weakened, weakest
 from astragal.series import operations
 from astragal.series.conversions import from_sympy, to_sympy
+from astragal.series.deferred import Deferred, deferrable, index_of
 from astragal.series.display import written
-from astragal.series.factored import Factors, expanded
-from astragal.series.graph import SeriesNode, flattened, rebuilt, terms
+from astragal.series.factored import Factors
+from astragal.series.graph import SeriesNode, SeriesOperation, in_order, terms
 from astragal.series.polynomials import coefficient, integers
 from astragal.series.values import value_at
 
@@ -37,24 +42,32 @@ class Series(SeriesNode):
     1 + 4*q + 10*q^2 + O(q^3)
     """
 
+    @keeps_standing
     def __new__(cls, coefficients: Iterable[Real], start: Real = 0) -> Series:
         if isinstance(coefficients, str) or not isinstance(coefficients, Iterable):
             raise InputError(f"expected a list of coefficients, not {describe(coefficients)}")
         values = [exact_rational(c, "a coefficient") for c in coefficients]
         return _listed(values, exact_rational(start, "the first exponent"), known=len(values))
 
+    @property
+    def standing(self) -> str:
+        """It is "exact", unless the series rests on something unproved: "assumed", "given" or "numerical"."""
+        return self._standing
+
     def coefficients(self, n: int) -> list[int | Fraction]:
         """The coefficients of q⁰ … q^(n−1), as ints and Fractions."""
         return self[: whole(n, "the number of terms", 0)]
 
+    @keeps_standing
     def valuation(self) -> Number:
         """The exponent of the first term that is not zero."""
-        return Number(self._normalised()._shift)
+        return Number(normalised(self)._shift)
 
     def latex(self, order: int | None = None) -> str:
         """LaTeX for the terms below q^order, with the O-term."""
         return written(self, None if order is None else whole(order, "the order"), latex=True)
 
+    @keeps_standing
     def at(self, x: Real) -> Number:
         """The value at q = x: enclosed where a tail bound is known, and otherwise numerical.
 
@@ -70,7 +83,7 @@ class Series(SeriesNode):
             raise InputError("the modulus must be at least 2 and below 2^63")
         if self._modulus % m:
             raise InputError(f"a series modulo {self._modulus} cannot be reduced modulo {m}")
-        return make(operations.reduced, self, shift=self._shift, known=self._known, length=self._length, modulus=m)
+        return make(operations.REDUCED, self, shift=self._shift, known=self._known, length=self._length, modulus=m)
 
     __mod__ = mod
 
@@ -81,25 +94,15 @@ class Series(SeriesNode):
             raise InputError(f"the series has a factor q^({self._shift}); divide by it first")
         periods, first = divmod(int(offset), step)
         known, length = (bound and max(-((first - bound) // step), 0) for bound in (self._known, self._length))
-        return derived(operations.dissected, self, step, first, shift=-periods, known=known, length=length)
+        return derived(operations.DISSECTED, self, step, first, shift=-periods, known=known, length=length)
 
     def compose(self, inner: Series) -> Series:
         """The series with `inner`, which has only positive powers, in place of q: f.compose(-q), f.compose(q**2)."""
-        g = inner._normalised() if isinstance(inner, Series) else None
-        if g is None or g._shift <= 0 or g._shift.q != 1:
-            raise InputError("the inner series must have only positive whole powers of q; for a number, use at()")
-        k = int(g._shift)
-        known = _least(self._known and self._known * k, None if g._known is None else g._known + k)
-        length = (
-            None
-            if self._length is None or g._length is None
-            else self._length and (self._length - 1) * (k + g._length - 1) + 1
-        )
-        return derived(operations.composed, self, g, k, known=known, length=length) * g**self._shift
+        return _composed(self, inner)
 
     def derivative(self) -> Series:
         """The derivative in q."""
-        result = derived(operations.differentiated, self, shift=self._shift - 1, known=self._known, length=self._length)
+        result = derived(operations.DIFFERENTIATED, self, shift=self._shift - 1, known=self._known, length=self._length)
         result._denominator *= int(self._shift.q)
         return result
 
@@ -108,13 +111,13 @@ class Series(SeriesNode):
         f = self._rational_only("exp")
         if f._shift.q != 1 or any(f[int(f._shift) : 1]):
             raise DomainError("exp needs a series with only positive whole powers of q")
-        return make(operations.exponential, f, known=None if f._known is None else f._known + int(f._shift))
+        return make(operations.EXPONENTIAL, f, known=None if f._known is None else f._known + int(f._shift))
 
     def log(self) -> Series:
         """The logarithm of a series that starts with 1."""
-        if (f := self._rational_only("log")._normalised())._shift != 0 or f[0] != 1:
+        if (f := normalised(self._rational_only("log")))._shift != 0 or f._coefficient(0) != 1:
             raise DomainError("log needs a series that starts with 1")
-        return make(operations.logarithm, f, known=f._known)
+        return make(operations.LOGARITHM, f, known=f._known)
 
     def _rational_only(self, what: str) -> Series:
         if self._modulus:
@@ -131,7 +134,7 @@ class Series(SeriesNode):
         return from_sympy(expression, q, Series)
 
     def __repr__(self) -> str:
-        return written(self)
+        return written(self) if self._standing == "exact" else f"{written(self)} ({self._standing})"
 
     def _repr_latex_(self) -> str:
         return f"${self.latex()}$"
@@ -141,7 +144,13 @@ class Series(SeriesNode):
         if isinstance(index, slice):
             return self._slice(index)
         k = exact_rational(index, "an exponent") - self._shift
-        return Number(0 if k < 0 or k.q != 1 else coefficient(terms(self, int(k.p) + 1), int(k.p)))
+        # Between two powers the answer is 0, but only once the terms so far have been seen to keep in step.
+        value = self._coefficient(int(k.floor()))
+        return weakened(Number(value if k.q == 1 else 0), self._standing)
+
+    def _coefficient(self, position: int) -> fmpq:
+        p = terms(self, position + 1)
+        return coefficient(p, position) if position >= 0 else fmpq(0)
 
     def _slice(self, index: slice) -> list[int | Fraction]:
         if self._shift.q != 1:
@@ -162,47 +171,25 @@ class Series(SeriesNode):
 
     __iter__ = None  # or Python would index it for ever
 
-    def _first_term(self, limit: int | None = None) -> int | None:
-        """Return the position of the first term that is not zero, or None if the search ends without one."""
-        most = next(bound for bound in (self._known, self._length, SEARCHED_TERMS) if bound is not None)
-        most, n = most if limit is None else _least(limit, self._known, self._length) or 0, 0
-        while n < most:
-            n = min(most, 2 * n or 1)
-            if not (p := terms(self, n)).is_zero():
-                return next(k for k in range(n) if p[k] != 0)
-        return None
-
-    def _normalised(self) -> Series:
-        """Return the same series, with its shift at its first term that is not zero."""
-        if (first := self._first_term()) is not None:
-            return self._dropping(first)
-        if self._length is not None:
-            raise DomainError("the series is zero")
-        raise Undecided(f"undecided: the series is zero {self._searched()}")
-
-    def _searched(self) -> str:
-        return f"below q^{self._shift + (SEARCHED_TERMS if self._known is None else self._known)}"
-
     def _dropping(self, count: int) -> Series:
+        if not count:
+            return self
         known, length = (bound and bound - count for bound in (self._known, self._length))
-        return (
-            self
-            if not count
-            else derived(operations.dropped, self, count, shift=self._shift + count, known=known, length=length)
-        )
+        return derived(operations.DROPPED, self, count, shift=self._shift + count, known=known, length=length)
 
     def _tight(self) -> Series:
         """Return the same series; if its terms run out, without the leading zeros that a product would waste."""
         if self._known is None:
             return self
-        first = self._first_term()
+        first = first_term(self)
         return self._dropping(self._known if first is None else first)
 
+    @deferrable("sum")
     def __add__(self, other: Any) -> Series:
         if (addend := as_series(other)) is None:
             return NotImplemented
         if 0 in (self._length, addend._length) and self._modulus == addend._modulus:
-            return addend if self._length == 0 else self
+            return weakened(addend if self._length == 0 else self, weakest([self._standing, addend._standing]))
         a, b = sorted((self, addend), key=lambda f: f._shift)
         if (b._shift - a._shift).q != 1:
             raise InputError(f"cannot add series in steps from q^({a._shift}) and from q^({b._shift})")
@@ -213,7 +200,7 @@ class Series(SeriesNode):
                 return factored(Factors(c, {(-d / c, offset): 1}) if offset else Factors(c + d), a._shift)
         known = _least(a._known, None if b._known is None else b._known + offset)
         length = None if a._length is None or b._length is None else max(a._length, b._length + offset)
-        return derived(operations.added, a, b, offset, shift=a._shift, known=known, length=length)
+        return derived(operations.ADDED, a, b, offset, shift=a._shift, known=known, length=length)
 
     __radd__ = __add__
 
@@ -224,12 +211,12 @@ class Series(SeriesNode):
         return self
 
     def __sub__(self, other: Any) -> Series:
-        subtrahend = as_series(other)
-        return NotImplemented if subtrahend is None else self + -subtrahend
+        return self + -_operand(other) if _is_operand(other) else NotImplemented
 
     def __rsub__(self, other: Any) -> Series:
         return (-self).__add__(other)
 
+    @deferrable("product")
     def __mul__(self, other: Any) -> Series:
         if (factor := as_series(other)) is None:
             return NotImplemented
@@ -240,31 +227,33 @@ class Series(SeriesNode):
             return product
         a, b = self._tight(), factor._tight()
         if 0 in (a._length, b._length):
-            return derived(operations.multiplied, a, b, length=0)
+            return derived(operations.MULTIPLIED, a, b, length=0)
         length = None if a._length is None or b._length is None else a._length + b._length - 1
         a, b = (a, b) if a._known is None else (b, a)
         known = _least(a._known, b._known)
-        if a._known is None and known is not None and (first := a._first_term()):
+        if a._known is None and known is not None and (first := first_term(a)):
             return a._dropping(first) * b
-        return derived(operations.multiplied, a, b, shift=a._shift + b._shift, known=known, length=length)
+        return derived(operations.MULTIPLIED, a, b, shift=a._shift + b._shift, known=known, length=length)
 
     __rmul__ = __mul__
 
     def __truediv__(self, other: Any) -> Series:
-        divisor = as_series(other)
-        return NotImplemented if divisor is None else self * divisor._reciprocal()
+        return self * _operand(other)._reciprocal() if _is_operand(other) else NotImplemented
 
     def __rtruediv__(self, other: Any) -> Series:
-        return NotImplemented if as_series(other) is None else self._reciprocal() * other
+        return self._reciprocal() * other if _is_operand(other) else NotImplemented
 
+    @deferrable("reciprocal")
     def _reciprocal(self) -> Series:
         if self._factors:
             return factored(self._factors**-1, -self._shift)
-        a = self._normalised()
-        result = derived(operations.inverted, a, shift=-a._shift, known=a._known, length=1 if a._length == 1 else None)
-        result._denominator *= abs(int(a[a._shift]._rational.p))
+        a = normalised(self)
+        result = derived(operations.INVERTED, a, shift=-a._shift, known=a._known, length=1 if a._length == 1 else None)
+        result._denominator *= abs(int(a._coefficient(0).p))
         return result
 
+    @deferrable("power")
+    @keeps_standing
     def __pow__(self, other: Real) -> Series:
         exponent = exact_rational(other, "the exponent of a series")
         if exponent.q != 1:
@@ -279,31 +268,32 @@ class Series(SeriesNode):
         a, n = self._tight(), int(exponent)
         length = a._length and (a._length - 1) * n + 1
         if 0 not in (a._length, a._known) and not a._modulus:
-            _ = a[a._shift] ** n  # refuses at once a first coefficient that is past the limit
-        return derived(operations.raised, a, n, shift=a._shift * n, known=a._known, length=length)
+            _ = Number(a._coefficient(0)) ** n  # refuses at once a first coefficient that is past the limit
+        return derived(operations.RAISED, a, n, shift=a._shift * n, known=a._known, length=length)
 
     def _root(self, exponent: fmpq) -> Series:
-        f = self._rational_only("a fractional power")._normalised()
-        first = f[f._shift]
+        f = normalised(self._rational_only("a fractional power"))
+        first = Number(f._coefficient(0))
         scale = exact_rational(first**exponent, "that power of the first coefficient")
         monomial = factored(Factors(scale), f._shift * exponent)
         if f._length == 1:
             return monomial
-        unit = (f / (first * q**f._shift))._normalised()
-        return make(operations.rooted, unit, exponent, known=unit._known) * monomial
+        unit = normalised(f / (first * q**f._shift))
+        return make(operations.ROOTED, unit, exponent, known=unit._known) * monomial
 
     def __eq__(self, other: object) -> bool:
         if (g := as_series(other)) is None:
             return NotImplemented
+        note(self._standing, g._standing)
         if self is g:
             return True
         if (self._shift - g._shift).q != 1:
             return self == 0 and g == 0
         difference = self - g
-        if difference._first_term() is not None:
+        if first_term(difference) is not None:
             return False
         if difference._length is None:
-            raise Undecided(f"undecided: the series agree {difference._searched()}, and are not proved equal")
+            raise Undecided(f"the series agree {searched(difference)}, and are not proved equal")
         return True
 
     def __bool__(self) -> bool:
@@ -312,11 +302,87 @@ class Series(SeriesNode):
     __hash__ = object.__hash__
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt, (Series, flattened(self))
+        return unpickled, (flattened(in_order(self), _stored_parts),)
+
+
+class _DeferredSeries(Deferred, Series):
+    pass
+
+
+Deferred.kind = _DeferredSeries
+
+
+def _stored_parts(f: SeriesNode) -> tuple[dict[str, Any], tuple[Any, ...]]:
+    names = "operation", "shift", "known", "length", "modulus", "denominator"
+    return {name: getattr(f, f"_{name}") for name in names}, f._arguments
+
+
+def unpickled(rows: list[Stored]) -> Series:
+    """Pickles name this function."""
+
+    def restored(parts: dict[str, Any], arguments: list[Any]) -> Series:
+        others = dict(parts)
+        return make(others.pop("operation"), *arguments, **others)
+
+    return rebuilt(rows, restored)
+
+
+@weakened.register
+def _weakened_series(f: Series, standing: str) -> Series:
+    if isinstance(f, Deferred) or standing not in operations.RESTING or weakest([f._standing, standing]) == f._standing:
+        return f
+    return derived(operations.RESTING[standing], f, shift=f._shift, known=f._known, length=f._length)
+
+
+@of_other.register
+def _function_of_series(f: Series, name: str) -> Any:
+    if name == "sqrt":
+        return f ** fmpq(1, 2)
+    return getattr(f, name)() if name in ("exp", "log") else NotImplemented
+
+
+def first_term(f: Series, limit: int | None = None) -> int | None:
+    """Return the position of the first term that is not zero, or None if the search ends without one."""
+    note(f._standing)
+    most = _least(limit, f._known, f._length)
+    most = SEARCHED_TERMS if most is None else most
+    n = 0
+    while n < most:
+        n = min(most, 2 * n or 1)
+        if not (p := terms(f, n)).is_zero():
+            return next(k for k in range(n) if p[k] != 0)
+    return None
+
+
+def normalised(f: Series) -> Series:
+    """Return the same series, with its shift at its first term that is not zero."""
+    if (first := first_term(f)) is not None:
+        return f._dropping(first)
+    if f._length is not None:
+        raise DomainError("the series is zero")
+    raise Undecided(f"the series is zero {searched(f)}")
+
+
+def searched(f: Series) -> str:
+    """Say how far `first_term` looks."""
+    return f"below q^{f._shift + (SEARCHED_TERMS if f._known is None else f._known)}"
+
+
+@deferrable("composition")
+def _composed(f: Series, inner: Series) -> Series:
+    g = normalised(inner) if isinstance(inner, Series) else None
+    if g is None or g._shift <= 0 or g._shift.q != 1:
+        raise InputError("the inner series must have only positive whole powers of q; for a number, use at()")
+    k = int(g._shift)
+    known = _least(f._known and f._known * k, None if g._known is None else g._known + k)
+    length = None
+    if f._length is not None and g._length is not None:
+        length = f._length and (f._length - 1) * (k + g._length - 1) + 1
+    return derived(operations.COMPOSED, f, g, k, known=known, length=length) * g**f._shift
 
 
 def make(
-    operation: Callable[..., Any],
+    operation: SeriesOperation,
     *arguments: Any,
     shift: fmpq | int = 0,
     known: int | None = None,
@@ -326,12 +392,16 @@ def make(
 ) -> Series:
     """Return a new node. graph.py says what its parts mean."""
     f = object.__new__(Series)
-    f._operation, f._arguments, f._shift, f._known, f._length = operation, arguments, fmpq(shift), known, length
-    f._modulus, f._denominator, f._cache, f._factors, f._at = modulus, denominator, {}, None, None
+    f._operation, f._arguments = operation, arguments
+    f._shift, f._known, f._length = fmpq(shift), known, length
+    f._modulus, f._denominator = modulus, denominator
+    f._factors = arguments[0] if operation is operations.EXPANDED else None
+    f._standing = weakest([operation.standing, *(a._standing for a in arguments if isinstance(a, Series))])
+    f._cache = {}
     return f
 
 
-def derived(operation: Callable[..., Any], *arguments: Any, **parts: Any) -> Series:
+def derived(operation: SeriesOperation, *arguments: Any, **parts: Any) -> Series:
     """Return the node of a ring operation, which a modulus can pass down through."""
     inputs = [a for a in arguments if isinstance(a, Series)]
     moduli = {f._modulus for f in inputs} - {0}
@@ -343,7 +413,7 @@ def derived(operation: Callable[..., Any], *arguments: Any, **parts: Any) -> Ser
 
 def _listed(values: list[fmpq], shift: fmpq | int = 0, **parts: Any) -> Series:
     numerators, denominator = integers(fmpq_poly(values))
-    return make(operations.listed, numerators, denominator, shift=shift, denominator=int(denominator), **parts)
+    return make(operations.LISTED, numerators, denominator, shift=shift, denominator=int(denominator), **parts)
 
 
 def constant(value: fmpq) -> Series:
@@ -351,23 +421,33 @@ def constant(value: fmpq) -> Series:
 
 
 def factored(factors: Factors, shift: fmpq | int) -> Series:
-    f = make(expanded, factors, shift=shift, length=factors.length, denominator=factors.denominator)
-    f._factors = factors
-    return f
+    return make(operations.EXPANDED, factors, shift=shift, length=factors.length, denominator=factors.denominator)
 
 
-def as_series(value: object) -> Series | None:
+def _is_operand(value: object) -> bool:
+    return isinstance(value, Series | Number) or as_rational(value) is not None
+
+
+def _operand(value: Any) -> Series:
+    """Unlike `as_series`, this lets a number that depends on the index wait."""
+    series = as_series(value) if index_of(value) is None else constant(fmpq(1)) * value
+    assert series is not None
+    return series
+
+
+def as_series(value: Any) -> Series | None:
     if isinstance(value, Series):
         return value
-    if isinstance(value, Number) or as_rational(value) is not None:
-        return constant(exact_rational(value, "a coefficient"))
-    return None
+    if not _is_operand(value):
+        return None
+    series = constant(exact_rational(value, "a coefficient"))
+    return weakened(series, standing_of(value)) if isinstance(value, Number) and is_resting(value) else series
 
 
 def exact_rational(value: Real, what: str) -> fmpq:
-    rational = fmpq(value) if type(value) is int else Number(value)._rational
+    rational = fmpq(value) if type(value) is int else rational_of(taken(Number(value)))
     if rational is None:
-        raise InputError(f"{what} must be an exact rational, not {describe(value)}")
+        raise refusal(Number(value), InputError(f"{what} must be an exact rational, not {describe(value)}"))
     return rational
 
 

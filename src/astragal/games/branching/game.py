@@ -9,6 +9,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_poly
 
+from astragal.analysis.roots import roots
 from astragal.base.errors import DomainError, InputError
 from astragal.base.limits import BRANCHING_FACE, BRANCHING_ROLLS, EXACT_DIGITS, ITEMS, LAW_DIGITS
 from astragal.games.branching import iteration, length
@@ -16,11 +17,10 @@ from astragal.games.branching.moments import MOMENT
 from astragal.games.sampling import Chance
 from astragal.numbers.arithmetic import RATIONAL_POWER
 from astragal.numbers.balls import horner
-from astragal.numbers.decide import require_constant
 from astragal.numbers.distribution import Distribution, quantile_level
+from astragal.numbers.graph import rational_of, require_constant
 from astragal.numbers.number import Number, Real, apply, describe, inf, node, whole
 from astragal.numbers.records import Estimate
-from astragal.numbers.roots import roots
 
 
 class Branching:
@@ -38,7 +38,7 @@ class Branching:
         self._mean: Number = iteration.mean(self._chances)
 
     def __repr__(self) -> str:
-        chances = {face: chance for face, chance in enumerate(self._chances) if chance._rational != 0}
+        chances = {face: chance for face, chance in enumerate(self._chances) if rational_of(chance) != 0}
         return f"Branching({chances}, start={self.start})"
 
     def mean_length(self) -> Number:
@@ -181,7 +181,7 @@ class Branching:
 
     @cached_property
     def _rationals(self) -> list[fmpq] | None:
-        rationals = [chance._rational for chance in self._chances if chance._rational is not None]
+        rationals = [rational_of(chance) for chance in self._chances if rational_of(chance) is not None]
         return rationals if len(rationals) == len(self._chances) else None
 
     def extinction(self) -> Number:
@@ -191,15 +191,15 @@ class Branching:
         1/8 (exact)
         """
         e = self._extinction_of_one
-        if e._rational not in (None, 0, 1) and self.start * e._rational.height_bits() > EXACT_DIGITS.most:
+        if rational_of(e) not in (None, 0, 1) and self.start * rational_of(e).height_bits() > EXACT_DIGITS.most:
             return node(RATIONAL_POWER, e, fmpq(self.start))
         return e**self.start if self.start else Number(1)
 
     def extinction_polynomial(self) -> list[int]:
         """The minimal polynomial of e, the chance that one die's line ends: its coefficients from the constant up."""
         e = self._extinction_of_one
-        if e._rational is not None:
-            return [int(-e._rational.p), int(e._rational.q)]
+        if rational_of(e) is not None:
+            return [int(-rational_of(e).p), int(rational_of(e).q)]
         # e is the only root of f(s) − s strictly between 0 and 1, and it is simple: its factor changes sign there.
         factors = (self._generating_function() - fmpq_poly([0, 1])).numer().factor()[1]
         (factor,) = (factor for factor, _ in factors if factor(0) * factor(1) < 0)
@@ -224,12 +224,13 @@ class Branching:
     def _ending_chances(self) -> list[Number]:
         """The die of the same game given that it ends: f(e·s)/e, whose mean is at most 1."""
         e = self._extinction_of_one
-        if e._rational == 0:
+        if rational_of(e) == 0:
             raise DomainError("this game never ends")
-        if e._rational == 1:
+        if rational_of(e) == 1:
             return self._chances
         return [
-            chance if chance._rational == 0 else chance * e ** (face - 1) for face, chance in enumerate(self._chances)
+            chance if rational_of(chance) == 0 else chance * e ** (face - 1)
+            for face, chance in enumerate(self._chances)
         ]
 
 
@@ -244,7 +245,7 @@ def _read_chances(faces: Any) -> list[Number]:
         raise InputError(f"the faces must be a list such as [0, 0, 2], or map faces to weights, not {describe(faces)}")
     weights: dict[int, Number] = {}
     for face, weight in (
-        faces if hasattr(faces, "items") else Counter(whole(face, "a face", 0) for face in faces)
+        faces if isinstance(faces, Mapping) else Counter(whole(face, "a face", 0) for face in faces)
     ).items():
         face, weight = whole(face, "a face", 0), Number(weight)
         require_constant(weight)

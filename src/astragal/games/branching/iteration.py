@@ -14,7 +14,7 @@ from flint import arb, arb_poly, fmpq, fmpq_poly
 from astragal.base.limits import BRANCHING_ROLLS
 from astragal.base.progress import task
 from astragal.numbers.balls import hull, negligible
-from astragal.numbers.graph import Operation
+from astragal.numbers.operation import Operation, real_only
 
 EXACT_BITS = 2**18  # the chance of a length is exact up to this size, and enclosed beyond it
 
@@ -113,6 +113,6 @@ def _early_iterates(chances: tuple[fmpq, ...]) -> list[fmpq]:
     return iterates
 
 
-LONGER = Operation(_longer)
-LENGTH = Operation(_length)
-TAIL_CONSTANT = Operation(_tail_constant)
+LONGER = Operation("branching longer", real_only(_longer))
+LENGTH = Operation("branching length", real_only(_length))
+TAIL_CONSTANT = Operation("branching tail constant", real_only(_tail_constant))

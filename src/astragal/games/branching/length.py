@@ -29,7 +29,7 @@ def likeliest(start: int, chances: Sequence[Number]) -> list[int]:
                 floor = floor.max(chance.lower())
                 found = [*(pair for pair in found if not pair[1] < floor), (n, chance)]
             if not chance.rad() < 2**-64:
-                raise Undecided("undecided: the weights are too rough to find the mode")
+                raise Undecided("the weights are too rough to find the mode")
     return [n for n, _ in found]
 
 

@@ -11,7 +11,7 @@ from flint import arb, arb_poly, ctx, fmpq
 from astragal.base.scope import working
 from astragal.games.branching.iteration import lasting, mean, pairs
 from astragal.numbers.balls import NAN, error, integer_power, stopping_bits
-from astragal.numbers.graph import Operation
+from astragal.numbers.operation import Operation, real_only
 
 
 class _Tail:
@@ -92,4 +92,4 @@ def _exact_moment(start: int, order: int, scale: int, *weights: fmpq) -> fmpq | 
     return total
 
 
-MOMENT = Operation(_moment, _exact_moment)
+MOMENT = Operation("branching moment", real_only(_moment), _exact_moment)

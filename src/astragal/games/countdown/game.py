@@ -18,8 +18,10 @@ from astragal.games.countdown.proof import DEFAULT_EFFORT, Proof, find_proof
 from astragal.games.countdown.simulate import simulate
 from astragal.games.sampling import Chance
 from astragal.numbers.balls import simplest_between
+from astragal.numbers.decide import rounded
 from astragal.numbers.number import Number, describe, node, whole
 from astragal.numbers.records import Conjecture, Estimate
+from astragal.numbers.rounding import Rule
 
 _DIRECT_STEPS = 2_000  # up to here the recurrence is quicker than looking for a period
 _EXACT_STEPS = 100_000  # without a period, win(n) is exact up to here
@@ -153,7 +155,7 @@ class Countdown:
         """A proved lower bound for the limit's denominator, should the limit be rational, from `digits` of it."""
         if self._proof:
             return int(self._proof.limit.q)
-        middle = self.limit()._rounded(digits)
+        middle = rounded(self.limit(), Rule(whole(digits, "the number of digits", 1)))
         half = fmpq(10) ** middle.exponent / 2
         return int(simplest_between(middle.value - half, middle.value + half).q)
 
@@ -187,7 +189,7 @@ class Countdown:
 
     def _proved(self) -> Proof:
         if self._proof is None:
-            raise Undecided(f"undecided: no period found for {self!r} in {self.effort:,} steps")
+            raise Undecided(f"no period found for {self!r} in {self.effort:,} steps")
         return self._proof
 
     def _policy(self, policy: Any) -> Policy:

@@ -9,7 +9,7 @@ from flint import arb, fmpq, fmpz
 
 from astragal.base.progress import task, track
 from astragal.numbers.balls import hull, stopping_bits
-from astragal.numbers.graph import Operation
+from astragal.numbers.operation import Operation, real_only
 
 Dice = tuple[int, ...]  # distinct, in increasing order
 Window = list[fmpz]  # the last D values, oldest first, where D is the largest die
@@ -97,4 +97,4 @@ def _enclosure(dice: Dice, target: int | None) -> arb:
             progress(spread - (spread := (high - low).bit_length()))
 
 
-ENCLOSURE = Operation(_enclosure)
+ENCLOSURE = Operation("countdown enclosure", real_only(_enclosure))

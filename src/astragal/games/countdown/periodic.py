@@ -7,8 +7,8 @@ from flint import arb, fmpq, fmpq_poly, fmpz, fmpz_mat, fmpz_poly
 
 from astragal.games.countdown.orbit import advance, follow
 from astragal.games.countdown.proof import Proof
-from astragal.numbers.graph import Operation
 from astragal.numbers.number import Number, node
+from astragal.numbers.operation import Operation, real_only
 
 
 def cost(proof: Proof, n: int) -> int:
@@ -69,4 +69,4 @@ def _greatest_root(coefficients: list[fmpz]) -> arb:
     return greatest
 
 
-_GREATEST_ROOT = Operation(_greatest_root)
+_GREATEST_ROOT = Operation("greatest root", real_only(_greatest_root))

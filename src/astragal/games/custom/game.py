@@ -6,6 +6,7 @@ from typing import Any
 
 from astragal.base.errors import InputError
 from astragal.base.limits import GAME_STATES, GAME_TURNS
+from astragal.functions.formulas import are_symbols_declared, with_formulas
 from astragal.games.custom import laws
 from astragal.games.custom.field import Field
 from astragal.games.custom.graph import Graph
@@ -47,7 +48,7 @@ class Game:
         if goal is not None:
             return Solution(graph, lambda i: int(i in graph.goals), side)
         if payoff is not None:
-            return Solution(graph, lambda i: _function(payoff, "the payoff")(graph.states[i]), side)
+            return Solution(graph, lambda i: with_formulas(_function(payoff, "the payoff")(graph.states[i])), side)
         return Solution(graph, None, -side)
 
     def probability(self, goal: OfState, play: Any = "best") -> Any:
@@ -103,11 +104,16 @@ class Game:
         return simulate(self.start, self._moves, policy, goal, Chance(games, seed), max_turns, self.max_states)
 
     def _graph(self, play: Any, goal: OfState | None = None) -> Graph:
-        return Graph(self.start, self._moves, _policy(play), goal, self.max_states)
+        return Graph(self.start, _taking_symbols(self._moves), _policy(play), goal, self.max_states)
 
     def _chain(self, play: Any) -> Graph:
         graph = self._graph(play)
         return self._graph(self.solve(play=play).policy()) if graph.has_decisions else graph
+
+
+def _taking_symbols(moves: Moves) -> Moves:
+    """In an identity the weights may be in its declared symbols. The game is then solved in those."""
+    return (lambda state: with_formulas(moves(state))) if are_symbols_declared() else moves
 
 
 def _is(play: Any, word: str) -> bool:

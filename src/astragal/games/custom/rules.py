@@ -4,7 +4,9 @@ from collections.abc import Callable, Hashable, Mapping
 from math import gcd, lcm
 from typing import Any
 
-from astragal.base.errors import AstragalError, InputError, shortened
+from astragal.base.errors import AstragalError, InputError, placed, shortened
+from astragal.numbers.graph import rational_of
+from astragal.numbers.literals import is_formula
 from astragal.numbers.number import Number, describe
 
 State = Hashable
@@ -20,7 +22,7 @@ def named(state: Any) -> str:
 
 def complaint(state: Any, error: Exception) -> AstragalError:
     if isinstance(error, AstragalError):
-        return type(error)(f"{named(state)}: {error}")
+        return placed(error, named(state))
     return InputError(f"{named(state)}: {type(error).__name__}: {shortened(str(error), 200)}")
 
 
@@ -50,9 +52,7 @@ def checked(weights: tuple[Any, ...]) -> Weights:
     if any(getattr(weight, "free_symbols", None) for weight in weights):
         import sympy
 
-        formulas = [
-            sympy.cancel(exact_formula(w) if hasattr(w, "free_symbols") else _exact(w).to_sympy()) for w in weights
-        ]
+        formulas = [sympy.cancel(exact_formula(w) if is_formula(w) else _exact(w).to_sympy()) for w in weights]
         if not any(w.free_symbols for w in formulas):
             return checked(tuple(formulas))
         if any(w.is_negative for w in formulas) or sympy.cancel(sum(formulas)) == 0:
@@ -69,7 +69,7 @@ def checked(weights: tuple[Any, ...]) -> Weights:
 def _exact(weight: Any) -> Any:
     if isinstance(weight, Mapping):
         raise InputError("moves mixes weights with choices")
-    if (number := Number(weight))._rational is None or number < 0:
+    if rational_of(number := Number(weight)) is None or number < 0:
         raise InputError(f"a weight must be exact and not negative, not {describe(weight)}")
     return number
 

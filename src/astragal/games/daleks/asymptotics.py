@@ -4,12 +4,12 @@ from functools import cache
 
 from flint import fmpq
 
+from astragal.functions import exp, log, sqrt
 from astragal.games.daleks.survival import LIMIT
-from astragal.numbers.fit import fit
-from astragal.numbers.functions import exp, log, sqrt
+from astragal.guess.fit import fit
+from astragal.guess.growth import peaks
 from astragal.numbers.number import Number, apply
 from astragal.numbers.records import Conjecture
-from astragal.series.growth import peaks
 
 
 @cache

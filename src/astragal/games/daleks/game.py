@@ -6,18 +6,19 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from astragal.analysis.function import derivative
+from astragal.analysis.ranges import require_not_negative
 from astragal.base.errors import DomainError, InputError
 from astragal.base.limits import DALEKS_BOARD
 from astragal.games.daleks import asymptotics, expansion, formulas, optima
 from astragal.games.daleks.board import DaleksBoard, quadrant
 from astragal.games.daleks.survival import LIMIT, LOWER_BOUND, ROW
 from astragal.games.sampling import Chance
-from astragal.numbers.function import derivative
+from astragal.numbers.graph import rational_of
 from astragal.numbers.number import Number, Real, apply, describe, whole
 from astragal.numbers.records import Conjecture, Estimate
 from astragal.series.series import Series, make
 from astragal.series.series import q as q_series
-from astragal.series.values import Known, inside
 
 
 class Daleks:
@@ -34,8 +35,8 @@ class Daleks:
         if (rho is None) == (q is None):
             raise InputError("give the density as either rho or q = 1 - rho, as in Daleks(rho=1/2)")
         self.rho, self.q = (Number(rho), 1 - Number(rho)) if q is None else (1 - Number(q), Number(q))
-        if self.rho._variable is None and not 0 <= self.rho <= 1:
-            raise DomainError("the density must lie between 0 and 1")
+        for chance in (self.rho, self.q):
+            require_not_negative(chance, "the density must lie between 0 and 1")
         self._limit = apply(LIMIT, self.q)
 
     def __repr__(self) -> str:
@@ -62,7 +63,7 @@ class Daleks:
 
     def slope(self) -> Number:
         """The derivative of w∞ in rho, for 0 < rho ≤ 1."""
-        if self.rho._rational == 0:
+        if rational_of(self.rho) == 0:
             raise DomainError("w∞ jumps at rho = 0; its slope tends to 2")
         return -derivative(lambda q: apply(LIMIT, q), self.q)
 
@@ -77,7 +78,7 @@ class Daleks:
         cells beside him is fatal.
         """
         k = _quadrants(quadrants)
-        return Number(0) if self.q._rational == 0 else formulas.tardis(self.q**k, self._limit**k)
+        return Number(0) if rational_of(self.q) == 0 else formulas.tardis(self.q**k, self._limit**k)
 
     def sonic(self, quadrants: int = 1) -> Number:
         """His chance with the TARDIS, and a sonic screwdriver that clears the cells beside him on the first turn."""
@@ -89,7 +90,7 @@ class Daleks:
         return self._limit**4
 
     def _not_full(self) -> Number:
-        if self.q._rational == 0:
+        if rational_of(self.q) == 0:
             raise DomainError("at rho = 1 the cell beside the Doctor is never empty; the limit as rho → 1 is 1")
         return self.q
 
@@ -122,7 +123,7 @@ class Daleks:
         if name not in ("survival", "saved"):
             raise InputError("only the series survival and saved have a depth")
         depth = whole(depth, "the depth", 0)
-        return make(expansion.row_terms, depth, int(name == "saved"), length=depth**2 + 1, denominator=1)
+        return make(expansion.ROW, depth, int(name == "saved"), length=depth**2 + 1, denominator=1)
 
     @staticmethod
     def formula(name: str = "w", depth: int | None = None) -> Any:
@@ -179,19 +180,13 @@ def _quadrants(count: int) -> int:
 
 @cache
 def _limit_series() -> Series:
-    series = make(expansion.limit_terms, denominator=1)
-    series._at = _limit_at
-    return series
-
-
-def _limit_at(q: Number) -> Known:
-    return (apply(LIMIT, q), False) if inside(q) and inside(1 - q) else None
+    return make(expansion.LIMIT, denominator=1)
 
 
 _SERIES: dict[str, Callable[[Series, Series], Series]] = {
     "survival": lambda q, w: w,
     "saved": lambda q, w: w,
-    "lower_bound": lambda q, w: make(expansion.lower_bound_terms, denominator=1),
+    "lower_bound": lambda q, w: make(expansion.LOWER_BOUND, denominator=1),
     "conditional": formulas.conditional,
     "tardis": formulas.tardis,
     "sonic": formulas.sonic,

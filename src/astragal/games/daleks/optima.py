@@ -7,13 +7,13 @@ from functools import cache
 
 from flint import fmpq
 
+from astragal.analysis.extrema import argmax, argmin
+from astragal.analysis.roots import roots
 from astragal.base.errors import Undecided
+from astragal.functions import log, pi, sqrt
 from astragal.games.daleks import formulas
 from astragal.games.daleks.survival import LIMIT
-from astragal.numbers.extrema import argmax, argmin
-from astragal.numbers.functions import log, pi, sqrt
 from astragal.numbers.number import Number, apply
-from astragal.numbers.roots import roots
 
 # Where the search for the sonic's dip hands over to the bounds.
 SPARSE, DENSE = Number(fmpq(1, 125)), Number(fmpq(3, 5))
@@ -56,7 +56,7 @@ def worst_sonic_density() -> Number:
 def sonic_crossings(level: Number) -> tuple[Number, ...]:
     floor = min(sonic_floor_outside())
     if not level < floor:
-        raise Undecided(f"undecided: the ends of the range are excluded only for a level below {floor.digits(4, True)}")
+        raise Undecided(f"the ends of the range are excluded only for a level below {floor.digits(4, True)}")
     return roots(lambda rho: sonic(rho) - level, SPARSE, DENSE)
 
 
@@ -79,4 +79,4 @@ def tardis_supremum() -> Number:
 
 def _require(proved: bool) -> None:
     if not proved:
-        raise Undecided("undecided: the bounds do not exclude the ends of the range of densities")
+        raise Undecided("the bounds do not exclude the ends of the range of densities")

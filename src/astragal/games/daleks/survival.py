@@ -10,24 +10,28 @@ from astragal.base.errors import DomainError
 from astragal.base.limits import DALEKS_TERMS
 from astragal.base.progress import task
 from astragal.games.daleks import formulas
-from astragal.numbers.balls import NAN, Ball, compose, constant_term, error, hull, is_finite, is_range, magnitude
-from astragal.numbers.graph import Operation
+from astragal.numbers.balls import NAN, Ball, compose, constant_term, error, hull, is_finite, magnitude
+from astragal.numbers.operation import Mode, Operation
 
 TailBound = Callable[[int, arb, arb], arb]
 
 EXACT_BITS = 2**21  # a finite depth is exact up to this size, and enclosed beyond it
 
 
-def _require_probability(q: Ball) -> None:
-    if not isinstance(q, acb) and (constant_term(q) < 0 or constant_term(q) > 1):
+_NEARLY_EMPTY = 0.99
+
+
+def _require_probability(mode: Mode, q: Ball) -> None:
+    if mode is not Mode.ANALYTIC and (constant_term(q) < 0 or constant_term(q) > 1):
         raise DomainError("the density must lie between 0 and 1")
 
 
-def _limit(q: Ball) -> Ball:
-    _require_probability(q)
-    if not isinstance(q, acb) and 0.99 < constant_term(q) < 1 and 4 * constant_term(q).rad() > 1 - constant_term(q):
-        return hull(arb(0), 2 * (1 - q[0])) if is_range(q) else NAN  # too wide to be worth summing; 0 ≤ w∞ ≤ 2ρ
-    return _summed(q, _limit_terms(q), _limit_tail)
+def _limit(mode: Mode, q: Ball) -> Ball:
+    _require_probability(mode, q)
+    centre = constant_term(q)
+    if mode is not Mode.ANALYTIC and _NEARLY_EMPTY < centre < 1 and 4 * centre.rad() > 1 - centre:
+        return NAN if mode.is_smooth else hull(arb(0), 2 * (1 - q))  # too wide to be worth summing; 0 ≤ w∞ ≤ 2ρ
+    return _summed(mode, q, _limit_terms(q), _limit_tail)
 
 
 def _limit_terms(q: Ball) -> Iterator[tuple[Ball, Ball]]:
@@ -47,9 +51,9 @@ def _limit_tail(n: int, reach: arb, distance: arb) -> arb:
     return 4 / (1 - theta) if theta < 1 else NAN
 
 
-def _lower_bound(q: Ball) -> Ball:
-    _require_probability(q)
-    return (1 - q) * (1 - q) * _summed(q, _lower_bound_terms(q), _lower_bound_tail)
+def _lower_bound(mode: Mode, q: Ball) -> Ball:
+    _require_probability(mode, q)
+    return (1 - q) * (1 - q) * _summed(mode, q, _lower_bound_terms(q), _lower_bound_tail)
 
 
 def _lower_bound_terms(q: Ball) -> Iterator[tuple[Ball, Ball]]:
@@ -66,7 +70,7 @@ def _lower_bound_tail(n: int, reach: arb, distance: arb) -> arb:
     return (4 * n + 4) / (1 - reach ** (2 * n + 5)) ** 2
 
 
-def _summed(q: Ball, terms: Iterator[tuple[Ball, Ball]], tail_bound: TailBound) -> Ball:
+def _summed(mode: Mode, q: Ball, terms: Iterator[tuple[Ball, Ball]], tail_bound: TailBound) -> Ball:
     """Sum u_n·weight_n. The u_n fall like |q|^(n²), so p bits take about √(p/log₂(1/|q|)) of them."""
     size = abs(constant_term(q)).upper()
     if not size < 1:
@@ -79,7 +83,7 @@ def _summed(q: Ball, terms: Iterator[tuple[Ball, Ball]], tail_bound: TailBound) 
             if n > needed // 2 and n % (1 + needed // 16) == 0:
                 if not is_finite(u):
                     break
-                if _is_lost_in(u, total) and is_finite(tail := _tail_factor(q, n, tail_bound)):
+                if _is_lost_in(u, total) and is_finite(tail := _tail_factor(mode, q, n, tail_bound)):
                     return total + u * tail
             if n % 1024 == 1023:
                 advance(1024)
@@ -96,7 +100,7 @@ def _noise(x: arb | acb) -> int:
     return magnitude(x.rad()) - 16 if x.rad() > 0 else -4 * ctx.prec
 
 
-def _tail_factor(q: Ball, n: int, tail_bound: TailBound) -> Ball:
+def _tail_factor(mode: Mode, q: Ball, n: int, tail_bound: TailBound) -> Ball:
     """Enclose G(q), where the terms from the n-th on sum to u_n·G(q).
 
     A disc of radius δ around any point of q lies inside |z| ≤ R < 1 and |1 − z| ≤ D, where |G| ≤ tail_bound(n, R, D).
@@ -107,9 +111,9 @@ def _tail_factor(q: Ball, n: int, tail_bound: TailBound) -> Ball:
     delta = ((1 - size) / 2).lower()
     if not (delta > 0 and size + delta < 1 and (bound := tail_bound(n, size + delta, abs(1 - centre) + delta)) > 0):
         return NAN
-    if isinstance(q, arb_series):
+    if mode is Mode.TAYLOR:
         return compose([error(bound / delta**k) for k in range(ctx.cap)], q)
-    return acb(error(bound), error(bound)) if isinstance(q, acb) else error(bound)
+    return acb(error(bound), error(bound)) if mode is Mode.ANALYTIC else error(bound)
 
 
 def _exact_limit(q: fmpq) -> fmpq | None:
@@ -120,11 +124,11 @@ def _exact_lower_bound(q: fmpq) -> fmpq | None:
     return fmpq(0) if q in (0, 1) else None
 
 
-def _row(q: Ball, depth: int, which: int) -> Ball:
+def _row(mode: Mode, q: Ball, depth: int, which: int) -> Ball:
     """Return w_depth (`which` 0) or t_depth (1). Every later w and t lies between t_d and w_d, so a ball can stop
     early."""
-    _require_probability(q)
-    can_stop = isinstance(q, arb) and q >= 0 and q < 1
+    _require_probability(mode, q)
+    can_stop = not mode.is_smooth and q >= 0 and q < 1
     DALEKS_TERMS.require(min(depth, int((ctx.prec / (1 - q)).upper().ceil().fmpz())) if can_stop else depth)
     for d, row in enumerate(formulas.rows(q)):
         if d == depth:
@@ -141,6 +145,6 @@ def _exact_row(q: fmpq, depth: int, which: int) -> fmpq | None:
     return next(islice(formulas.rows(q), depth, None))[which]
 
 
-LIMIT = Operation(_limit, _exact_limit)
-ROW = Operation(_row, _exact_row)
-LOWER_BOUND = Operation(_lower_bound, _exact_lower_bound)
+LIMIT = Operation("daleks limit", _limit, _exact_limit)
+ROW = Operation("daleks row", _row, _exact_row)
+LOWER_BOUND = Operation("daleks lower bound", _lower_bound, _exact_lower_bound)

@@ -1,0 +1,148 @@
+"""A user's function, called once on a variable and kept as a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any
+
+from flint import arb, arb_series, ctx, fmpq
+
+from astragal.base.errors import InputError
+from astragal.base.scope import working
+from astragal.functions.formulas import substitute
+from astragal.numbers import tape
+from astragal.numbers.balls import NAN, Ball, compose, constant_term
+from astragal.numbers.graph import is_constant, rational_of, refusal_of, standing_of, taken, variable_of
+from astragal.numbers.literals import is_formula
+from astragal.numbers.number import Number, Real, apply, describe, node, redone
+from astragal.numbers.operation import Mode, Operation
+from astragal.numbers.standings import Graded, keeps_standing
+
+_MARGIN = fmpq(1, 2**100)  # on both sides of a point, within which a branch must go one way for a derivative
+
+
+class Function(Graded):
+    """The graph of f(x). Unlike a closure it pickles, and can be run on Taylor series and complex balls."""
+
+    def __init__(self, body: Number) -> None:
+        self.body = body
+        self.defined_steps: dict[int, bool] = {}  # what ranges.py has found out, by the id of the step
+
+    @property
+    def standing(self) -> str:
+        return standing_of(self.body)
+
+    @cached_property
+    def steps(self) -> list[Number]:
+        return tape.steps_of(self.body)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Function, (self.body,)
+
+    def part(self, body: Number) -> Function:
+        """Return a function that is made from this one's steps."""
+        other = Function(body)
+        other.defined_steps = self.defined_steps
+        return other
+
+    def at(self, x: Real) -> Number:
+        """Return f(x), exact wherever each step is."""
+        point = Number(x)
+        return redone(self.body, self.steps, lambda step: point if variable_of(step) is step else None)
+
+    def on(self, x: Ball, mode: Mode = Mode.REAL) -> Ball:
+        return tape.run(self.body, self.steps, x, mode)
+
+    def taylor(self, x: arb, length: int) -> list[arb]:
+        """Enclose f(ξ), f′(ξ), f″(ξ)/2, … for every ξ in the ball. All are NaN unless f is smooth there."""
+        if length == 1:
+            return [self.on(x)]
+        with working(ctx.prec, length):
+            value = self.on(arb_series([x, 1]), Mode.TAYLOR)
+        if isinstance(value, arb_series):
+            return [value[k] for k in range(length)]
+        return [NAN] * length if value is NAN else [value] + [arb(0)] * (length - 1)
+
+
+def called_once(f: Callable[[Number], Any], lower: Number, upper: Number) -> tuple[Number, Any]:
+    """Call f on a variable that ranges from `lower` to `upper`. Return the variable, and what f made of it."""
+    variable = node(tape.VARIABLE, lower, upper)
+    result = f(variable)
+    if (error := refusal_of(variable)) is not None:
+        raise error  # f caught it and went on, perhaps along a branch that no number would take
+    return variable, result
+
+
+def trace(f: Callable[[Number], Real], lower: Number, upper: Number, place: Callable[..., Number] = Number) -> Function:
+    """Return the graph of f(place(x)), for x from `lower` to `upper`."""
+    f = as_callable(f)
+    variable, result = called_once(lambda x: f(place(x)), lower, upper)
+    body = taken(Number(result))
+    tape.shared_variable([variable, body])
+    return Function(body)
+
+
+def as_callable(f: Any) -> Callable[[Number], Real]:
+    """A sympy formula in one symbol serves as a function."""
+    if is_formula(f):
+        return partial(_at_its_symbol, f)
+    if not callable(f):
+        raise InputError(f"expected a function, such as lambda x: x^2, not {describe(f)}")
+    return f
+
+
+def _at_its_symbol(formula: Any, x: Number) -> Number:
+    if len(formula.free_symbols) > 1:
+        raise InputError("the formula has more than one symbol; substitute for the others first")
+    return substitute(formula, **{str(symbol): x for symbol in formula.free_symbols})
+
+
+class Interval:
+    """A closed interval, with a coordinate in which its ends are rational: itself, or else 0 to 1."""
+
+    def __init__(self, lower: Real, upper: Real) -> None:
+        self.lower = taken(Number(lower))
+        self.upper = taken(Number(upper))
+        for end in (self.lower, self.upper):
+            if end.is_infinite or not is_constant(end):
+                raise InputError(f"an end of the interval must be a finite constant, not {describe(end)}")
+        if not self.lower < self.upper:
+            raise InputError("the interval must run from a lower end to a higher one")
+        start, stop = rational_of(self.lower), rational_of(self.upper)
+        self.is_rational = start is not None and stop is not None
+        self.start, self.stop = (fmpq(0), fmpq(1)) if start is None or stop is None else (start, stop)
+
+    def point(self, coordinate: Real) -> Number:
+        t = Number(coordinate)
+        if self.is_rational:
+            return t
+        if rational_of(t) in (0, 1):
+            return self.upper if t else self.lower
+        return self.lower + (self.upper - self.lower) * t
+
+    def trace(self, f: Callable[[Number], Real]) -> Function:
+        return trace(f, Number(self.start), Number(self.stop), self.point)
+
+
+def _derivative(mode: Mode, function: Function, x: Ball) -> Ball:
+    if mode is Mode.ANALYTIC:
+        return NAN
+    length = ctx.cap if mode is Mode.TAYLOR else 1
+    coefficients = function.taylor(constant_term(x), length + 1)
+    slopes = [k * c for k, c in enumerate(coefficients[1:], 1)]
+    return compose(slopes, x) if mode is Mode.TAYLOR else slopes[0]
+
+
+_DERIVATIVE = Operation("derivative", _derivative)
+
+
+@keeps_standing
+def derivative(f: Callable[[Number], Real], x: Real) -> Number:
+    """The derivative of f at x, enclosed. f must be smooth around x.
+
+    >>> derivative(lambda x: 1 / (1 + x**2), 2).digits(5)
+    '-0.16000'
+    """
+    point = taken(Number(x))
+    return apply(_DERIVATIVE, trace(f, point - _MARGIN, point + _MARGIN), point)

@@ -1,0 +1,208 @@
+"""What the form of a traced function shows at once: exact bounds, and whether it is whole or a polynomial.
+
+Each claim holds at the points of the variable's interval where the function is defined.
+"""
+
+from collections.abc import Callable
+from math import factorial
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpq_poly
+
+from astragal.base.errors import LimitError
+from astragal.functions.table import rules_of
+from astragal.numbers import arithmetic
+from astragal.numbers.balls import endpoints, magnitude
+from astragal.numbers.graph import arguments_of, ball_at, is_constant, operation_of, rational_of, variable_of
+from astragal.numbers.number import Number, inf
+from astragal.numbers.tape import steps_of
+
+_MOST_DEGREE = 400
+_MOST_BITS = 2**16  # a constant beyond 2^±this is not worth writing as a fraction
+
+
+class Bounds(NamedTuple):
+    """Exact numbers, or ±∞."""
+
+    lower: Number
+    upper: Number
+
+
+_ZERO, _ONE = Number(0), Number(1)
+_ANYTHING = Bounds(-inf, inf)
+
+
+def _folded(x: Number, of_constant: Callable[[Number], Any], of_step: Callable[..., Any]) -> Any:
+    """Return of_step(step, *what its Number arguments gave) for the last step of x."""
+    known: dict[int, Any] = {}
+
+    def result(y: Number) -> Any:
+        return of_constant(y) if is_constant(y) else known[id(y)]
+
+    for step in steps_of(x):
+        arguments = [] if variable_of(step) is step else [a for a in arguments_of(step) if isinstance(a, Number)]
+        known[id(step)] = of_step(step, *map(result, arguments))
+    return result(x)
+
+
+def bounds(x: Number, within: Bounds | None = None) -> Bounds:
+    """Bound x over its variable's interval, or over `within`. Unlike a ball, these can end exactly at 0 or 1."""
+
+    def of_step(step: Number, *parts: Bounds) -> Bounds:
+        if variable_of(step) is step:
+            lower, upper = map(bounds, arguments_of(step))
+            return within or Bounds(lower.lower, upper.upper)
+        try:
+            return _step_bounds(step, *parts)
+        except LimitError:
+            return _ANYTHING
+
+    return _folded(x, _constant_bounds, of_step)
+
+
+def _constant_bounds(x: Number) -> Bounds:
+    if operation_of(x) is None:
+        return Bounds(x, x)
+    ball = ball_at(x, 64)
+    if ball.is_finite() and abs(magnitude(ball)) < _MOST_BITS and abs(magnitude(ball.rad())) < _MOST_BITS:
+        return Bounds(*map(Number, endpoints(ball)))
+    return _ANYTHING
+
+
+def _step_bounds(step: Number, *parts: Bounds) -> Bounds:
+    operation, arguments = operation_of(step), arguments_of(step)
+    x, y = parts[0], parts[-1]
+    match operation:
+        case arithmetic.SUM:
+            return Bounds(x.lower + y.lower, x.upper + y.upper)
+        case arithmetic.DIFFERENCE:
+            return Bounds(x.lower - y.upper, x.upper - y.lower)
+        case arithmetic.NEGATIVE:
+            return Bounds(-x.upper, -x.lower)
+        case arithmetic.PRODUCT:
+            return _product(_absolute(x), _absolute(x)) if arguments[0] is arguments[1] else _product(x, y)
+        case arithmetic.QUOTIENT:
+            return _product(x, _reciprocal(y))
+        case arithmetic.ABSOLUTE:
+            return _absolute(x)
+        case arithmetic.FLOOR:
+            return Bounds(*(end if end.is_infinite else end // 1 for end in x))
+        case arithmetic.LARGER:
+            return Bounds(max(x.lower, y.lower), max(x.upper, y.upper))
+        case arithmetic.RATIONAL_POWER if arguments[1].q == 1:
+            return _whole_power(x, int(arguments[1]))
+        case arithmetic.RATIONAL_POWER:
+            return _power(Bounds(max(x.lower, _ZERO), x.upper), bounds(Number(arguments[1])))
+        case arithmetic.REAL_POWER if x.lower >= 0:
+            return _power(x, y)
+        case arithmetic.REAL_POWER if x.lower == x.upper == -1:
+            return Bounds(-_ONE, _ONE)
+    rules = rules_of(operation)
+    return Bounds(*map(Number, rules.values)) if rules else _ANYTHING
+
+
+def _product(x: Bounds, y: Bounds) -> Bounds:
+    corners = [a * b if a and b else _ZERO for a in x for b in y]  # the values are finite, so 0 beats ∞
+    return Bounds(min(corners), max(corners))
+
+
+def _reciprocal(x: Bounds) -> Bounds:
+    if x.lower >= 0 and x.upper > 0:
+        return Bounds(1 / x.upper, 1 / x.lower if x.lower else inf)
+    if x.upper <= 0 and x.lower < 0:
+        return Bounds(1 / x.upper if x.upper else -inf, 1 / x.lower)
+    return _ANYTHING
+
+
+def _absolute(x: Bounds) -> Bounds:
+    return Bounds(max(x.lower, -x.upper, _ZERO), max(-x.lower, x.upper))
+
+
+def _whole_power(x: Bounds, n: int) -> Bounds:
+    if n <= 0:
+        return _reciprocal(_whole_power(x, -n)) if n else Bounds(_ONE, _ONE)
+    return Bounds(*(end if end.is_infinite else end**n for end in (x if n % 2 else _absolute(x))))
+
+
+def _power(base: Bounds, exponent: Bounds) -> Bounds:
+    """Bound a power of a base ≥ 0, by the side of 1 that it is on."""
+    if exponent.lower >= 0 and base.upper <= 1:
+        return Bounds(_ZERO, _ONE)
+    return Bounds(_ONE if exponent.lower >= 0 and base.lower >= 1 else _ZERO, inf)
+
+
+_KEEP_WHOLE = (
+    arithmetic.SUM,
+    arithmetic.DIFFERENCE,
+    arithmetic.NEGATIVE,
+    arithmetic.PRODUCT,
+    arithmetic.ABSOLUTE,
+    arithmetic.LARGER,
+)
+
+
+def is_whole(x: Number) -> bool:
+    """Does the form of x show that it is an integer, whatever real number its variable is?"""
+
+    def of_constant(y: Number) -> bool:
+        rational = rational_of(y)
+        return rational is not None and rational.q == 1
+
+    def of_step(step: Number, *parts: bool) -> bool:
+        return operation_of(step) is arithmetic.FLOOR or (operation_of(step) in _KEEP_WHOLE and all(parts))
+
+    return _folded(x, of_constant, of_step)
+
+
+def polynomial_in(x: Number, at_integers: bool = False) -> fmpq_poly | None:
+    """Return x as a polynomial in its variable, or None. `at_integers` asks for equality at the integers only."""
+
+    def of_constant(y: Number) -> fmpq_poly | None:
+        rational = rational_of(y)
+        return None if rational is None else fmpq_poly([rational])
+
+    def of_step(step: Number, *parts: Any) -> fmpq_poly | None:
+        if any(part is None for part in parts):
+            return None
+        if operation_of(step) is arithmetic.FLOOR:
+            return parts[0] if at_integers and takes_whole_values(parts[0]) else None
+        result = _step_polynomial(step, *parts)
+        return result if result is not None and result.degree() <= _MOST_DEGREE else None
+
+    return _folded(x, of_constant, of_step)
+
+
+def takes_whole_values(p: fmpq_poly) -> bool:
+    """A polynomial is whole at every integer if it is so at more neighbouring ones than its degree."""
+    return all(p(n).q == 1 for n in range(p.degree() + 1))
+
+
+def _step_polynomial(step: Number, *parts: Any) -> fmpq_poly | None:
+    operation = operation_of(step)
+    if variable_of(step) is step:
+        return fmpq_poly([0, 1])
+    assert operation is not None
+    x, y = parts[0], parts[-1]
+    match operation:
+        case arithmetic.SUM:
+            return x + y
+        case arithmetic.DIFFERENCE:
+            return x - y
+        case arithmetic.NEGATIVE:
+            return -x
+        case arithmetic.PRODUCT:
+            return x * y
+        case arithmetic.QUOTIENT if y.degree() == 0:
+            return x / y[0]
+        case arithmetic.RATIONAL_POWER if _is_small_count(arguments_of(step)[1], x):
+            return x ** int(arguments_of(step)[1])
+    if operation.name == "binomial" and y.degree() <= 0 and _is_small_count(y[0], x):
+        falling = fmpq_poly([1])
+        for j in range(int(y[0])):
+            falling *= x - j
+        return falling / factorial(int(y[0]))
+    return None
+
+
+def _is_small_count(n: fmpq, factor: fmpq_poly) -> bool:
+    return n.q == 1 and 0 <= n * max(factor.degree(), 1) <= _MOST_DEGREE

@@ -1,0 +1,1 @@
+"""What a paper says, and a verdict on each claim."""

@@ -1,0 +1,168 @@
+"""Claims: what a paper says, and a verdict on each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from astragal.base.errors import AstragalError, InputError, Undecided, located, reason_of, shortened
+from astragal.base.progress import track
+from astragal.claims.findings import Finding, combined, resting_on
+from astragal.claims.kinds import KINDS, Kind
+from astragal.language.evaluator import Names, extended
+from astragal.language.vocabulary import VOCABULARY
+from astragal.numbers.standings import noting
+from astragal.paper.rows import describe_scope
+from astragal.paper.spec import Definitions, Entry, read_spec
+
+VERDICTS = ("exact", "rounded", "truncated", "sampling", "agrees", "checked", "true", "false", "undecided", "manual")
+_COMMON = ("name", "expect", "note", "for", "where")
+_ALL_KEYS = tuple(dict.fromkeys([*_COMMON, *KINDS, "manual", *(key for kind in KINDS.values() for key in kind.keys)]))
+_STATUSES = {"false": 1, "error": 2, "undecided": 3}
+_ALSO_MEETS = {"exact": ("agrees", "checked"), "true": ("agrees", "checked")}  # what a stronger verdict may replace
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The `verdict` on one claim; it is "error" if the claim itself is faulty.
+
+    Where a claim is off, `right` is the right value and `place` the first wrong place. `status` is the exit code that
+    this claim asks for: 0 if it passes, 1 if it fails, 2 for an error, and 3 if it is undecided. A `warning` says
+    that it passes with less than it expects.
+    """
+
+    name: str
+    verdict: str
+    status: int
+    detail: str = ""
+    claimed: str | None = None
+    right: str | None = None
+    place: str | None = None
+    expect: str | None = None
+    note: str | None = None
+    file: str | None = None
+    warning: str | None = None
+
+
+def check(claims: str | PathLike[str] | Iterable[Mapping[str, Any]], names: Names | None = None) -> list[Verdict]:
+    """Judge the claims in a file, or a list of claims with the same keys. `names` adds to the vocabulary.
+
+    >>> [v.verdict for v in check([{"value": "Countdown(4, 6, 8).limit()", "stated": "45.66%"}])]
+    ['rounded']
+    """
+    if isinstance(claims, str | PathLike):
+        spec = read_spec(Path(claims), names)
+        definitions, entries, file = spec.definitions, list(spec.entries("claim")), str(claims)
+    else:
+        definitions, file = Definitions({}, extended(VOCABULARY, names or {})), None
+        entries = [(f"claim {number}", keys) for number, keys in enumerate(claims, 1)]
+    if not entries:
+        raise InputError(f"{file}: there is no [[claim]] to check" if file else "there is no claim to check")
+    return [
+        _verdict(keys, number, place, definitions, file)
+        for number, (place, keys) in enumerate(track(entries, "claims"), 1)
+    ]
+
+
+def _verdict(keys: Any, number: int, place: str, definitions: Definitions, file: str | None) -> Verdict:
+    given = keys if isinstance(keys, Mapping) else {}
+    name = str(given.get("name") or given.get("holds") or given.get("value") or f"claim {number}")
+    try:
+        with located(place):
+            entry = Entry(keys, _ALL_KEYS)
+            expect = _expected(entry)
+            note = entry.get("note", str)
+            finding = _finding(entry, definitions)
+    except AstragalError as error:
+        return Verdict(name, "error", 2, str(error), file=file)
+    except MemoryError:
+        raise
+    except Exception as error:  # a fault of ours must not cost the other claims their verdicts
+        detail = f"{place}: Astragal failed here, with {type(error).__name__}: {shortened(str(error), 200)}"
+        return Verdict(name, "error", 2, detail, file=file)
+    status, warning = _status(finding, expect)
+    claimed = next((str(keys[key]) for key in ("stated", "equals") if key in keys), None)
+    return Verdict(
+        name,
+        finding.verdict,
+        status,
+        finding.detail,
+        claimed,
+        finding.right,
+        finding.place,
+        expect,
+        note,
+        file,
+        warning,
+    )
+
+
+def _expected(entry: Entry) -> str | None:
+    if isinstance(entry.keys.get("expect"), bool):
+        return str(entry.keys["expect"]).lower()
+    return entry.choice("expect", VERDICTS, "") or None
+
+
+def _status(finding: Finding, expect: str | None) -> tuple[int, str | None]:
+    """Return the claim's exit code, and any warning."""
+    own = _STATUSES.get(finding.verdict, 0)
+    if expect is None:
+        return own, None
+    if expect in (finding.verdict, *_ALSO_MEETS.get(finding.verdict, ())) or (expect == "undecided" and own == 0):
+        return 0, None
+    if expect == finding.stands_in_for:
+        return 0, f"expected {expect}, but this is not proved"
+    return 1, None
+
+
+def _finding(entry: Entry, definitions: Definitions) -> Finding:
+    if "manual" in entry:
+        if not entry.get("manual", str).strip():
+            raise InputError("'manual' needs the reason")
+        return Finding("manual", entry.get("manual", str))
+    kind = _kind_of(entry)
+    try:
+        with noting() as standings:
+            scopes = entry.scopes("for", definitions.names)
+            if not scopes:
+                raise InputError("there is no case to check")
+            if "for" in entry:
+                finding = combined(_cases(kind, entry, definitions, scopes))
+            else:
+                finding = kind.judge(entry, definitions, {})
+    except Undecided as error:
+        return Finding("undecided", reason_of(error))
+    finding = resting_on(finding, standings)
+    if "for" not in entry or finding.verdict in ("false", "undecided", "sampling"):
+        return finding
+    how = f"{finding.verdict} {finding.detail}".rstrip()
+    return Finding("checked", f"{len(scopes):,} cases").adding("" if how == "true" else how)
+
+
+def _kind_of(entry: Entry) -> Kind:
+    marks = [mark for mark in KINDS if mark in entry]
+    if len(marks) != 1:
+        raise InputError(f"give one of {', '.join(map(repr, KINDS))} and 'manual'")
+    kind = KINDS[marks[0]]
+    if idle := [key for key in entry.keys if key not in (*_COMMON, *marks, *kind.keys)]:
+        raise InputError(f"'{idle[0]}' has no meaning beside '{marks[0]}'")
+    return kind
+
+
+def _cases(
+    kind: Kind, entry: Entry, definitions: Definitions, scopes: list[dict[str, Any]]
+) -> Iterator[tuple[str, Finding]]:
+    for scope in track(scopes, "cases"):
+        with located(f"at {describe_scope(scope)}"):
+            try:
+                finding = kind.judge(entry, definitions, scope)
+            except Undecided as error:  # a later case may still be false
+                finding = Finding("undecided", reason_of(error))
+        yield describe_scope(scope), finding
+
+
+def exit_status(statuses: Iterable[int]) -> int:
+    return max(statuses, key=(0, 3, 1, 2).index)

@@ -1,0 +1,130 @@
+"""Judging that two values are equal."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from flint import arb
+
+from astragal.base.errors import InputError
+from astragal.base.limits import DIGITS
+from astragal.base.scope import working
+from astragal.claims.differences import contrast, different, number_in
+from astragal.claims.findings import Finding, combined
+from astragal.language.values import plain
+from astragal.numbers import decide
+from astragal.numbers.balls import NAN, magnitude
+from astragal.numbers.graph import narrowing, rational_of, standing_of, taken
+from astragal.numbers.number import Number, describe
+from astragal.numbers.records import Conjecture
+from astragal.numbers.standings import ROUGH
+from astragal.series.graph import known_terms_of, length_of, modulus_of, shift_of
+from astragal.series.series import Series, as_series, first_term, searched
+
+DEFAULT_DIGITS, DEFAULT_ORDER = 100, 100
+_MOST_DEGREE = 10**5  # of polynomials to compare whole
+
+
+@dataclass(frozen=True)
+class Depth:
+    """How far to compare. `digits_asked` is None unless the claim gives them."""
+
+    digits_asked: int | None = None
+    order: int = DEFAULT_ORDER
+
+    def __post_init__(self) -> None:
+        DIGITS.require(self.digits)
+
+    @property
+    def digits(self) -> int:
+        return self.digits_asked or DEFAULT_DIGITS
+
+    @property
+    def bits(self) -> int:
+        return self.digits * 10 // 3 + 16
+
+
+def judge_equal(left: Any, right: Any, depth: Depth) -> Finding:
+    left, right = plain(left), plain(right)
+    if isinstance(left, Series) or isinstance(right, Series):
+        return _equal_series(left, right, depth.order)
+    if isinstance(left, tuple | list | range) and isinstance(right, tuple | list | range):
+        if len(left) != len(right):
+            return Finding("false", f"the value has {len(left)} entries, not {len(right)}")
+        return combined((f"entry {i}", judge_equal(a, b, depth)) for i, (a, b) in enumerate(zip(left, right), 1))
+    if any(side is None or isinstance(side, str | bool) for side in (left, right)):
+        if type(left) is type(right) and left == right:
+            return Finding("exact")
+        return Finding("false", f"the value is {describe(left)}, not {describe(right)}", describe(left))
+    # A fit or a given value has the digits that it has, but a numerical one owes all that were asked for.
+    numbers = [number_in(side) for side in (left, right)]
+    owing = [
+        x
+        for x, side in zip(numbers, (left, right))
+        if standing_of(x) == "numerical" and not isinstance(side, Conjecture)
+    ]
+    return _equal_numbers(numbers[0], numbers[1], depth, owing if depth.digits_asked else [])
+
+
+def _equal_numbers(x: Number, y: Number, depth: Depth, owing: list[Number]) -> Finding:
+    if x.is_infinite or y.is_infinite or (rational_of(x) is not None and rational_of(y) is not None):
+        return Finding("exact") if x == y else different(x, y)
+    sizes = [decide.accurate_ball(side, 16) for side in (x, y)]
+    apart_from_zero = [size for size in sizes if not size.contains(0)]
+    if apart_from_zero and any(size.is_zero() for size in sizes):
+        return different(x, y)  # however small, a number that is proved not to be zero has no digit in common with it
+    # To agree is to differ by at most half a unit in the last digit asked for. Without a scale, the digits are places.
+    unit = "digits" if apart_from_zero else "places"
+    first = max(map(leading_power, apart_from_zero), default=-1)
+    with working(64):
+        tolerance = arb(10) ** (first + 1 - depth.digits) / 2
+    difference, ball = x - y, NAN
+    for ball in narrowing(difference, depth.bits):
+        with working(64):
+            if abs(ball) > tolerance:
+                return different(x, y)
+            if abs(ball) <= tolerance:
+                return Finding("agrees", f"to {depth.digits} {unit}, unproved")
+    have = min(first - leading_power(2 * ball.abs_upper()), depth.digits) if ball.is_finite() else 0
+    if standing_of(difference) not in ROUGH or have < 1:
+        return Finding("undecided", f"the two sides are not known to {depth.digits} {unit}")
+    is_a_given_value_at_fault = any(
+        standing_of(side) in ROUGH and not any(side is other for other in owing) for side in (x, y)
+    )
+    if owing and (not is_a_given_value_at_fault or any(_radius(side, depth) > tolerance for side in owing)):
+        return Finding(
+            "undecided", f"the two sides agree to the {have} {unit} that are known, of {depth.digits} asked for"
+        )
+    return Finding("agrees", f"to {have} {unit} only, unproved")
+
+
+def _radius(x: Number, depth: Depth) -> arb:
+    return decide.accurate_ball(x, depth.bits).rad()
+
+
+def leading_power(x: arb) -> int:
+    """Return the power of ten of the first digit of the ball's largest point."""
+    with working(64 + magnitude(x).bit_length()):
+        return int(x.abs_upper().log_base(10).upper().floor().fmpz())
+
+
+def _equal_series(left: Any, right: Any, order: int) -> Finding:
+    f, g = as_series(left), as_series(right)
+    if f is None or g is None:
+        raise InputError(f"a series cannot be compared with {describe(left if f is None else right)}")
+    difference = f - g
+    shift, length, known = shift_of(difference), length_of(difference), known_terms_of(difference)
+    is_whole = length is not None and length <= _MOST_DEGREE
+    position = first_term(difference, None if is_whole else max(int((order - shift).ceil()), 0))
+    if position is None:
+        if known is not None and shift + known < order:
+            return Finding("undecided", f"the series agree, but are known only {searched(difference)}")
+        return Finding("exact") if is_whole else Finding("checked", f"below q^{order}")
+    if modulus := modulus_of(difference):
+        f, g = f % modulus, g % modulus
+    power = shift + position
+    place = f"q^{power}" if power.q == 1 else f"q^({power})"
+    mine, theirs = taken(f[power]), taken(g[power])
+    finding = Finding(
+        "false", f"the coefficient of {place} is {describe(mine)}, not {describe(theirs)}", str(mine), place
+    )
+    return finding if modulus else finding.adding(contrast(mine, theirs))

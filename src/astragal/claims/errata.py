@@ -1,0 +1,24 @@
+"""A table of what a paper got wrong."""
+
+from collections.abc import Iterable
+
+from astragal.claims.check import Verdict
+from astragal.paper.interactive import Table
+
+
+def errata(verdicts: Iterable[Verdict]) -> Table:
+    """A table of the claims that are false, or right only within sampling error; and of any too faulty to judge."""
+    rows = [
+        {
+            "claim": v.name,
+            "claimed": v.claimed,
+            "verdict": v.verdict,
+            "finding": "; ".join(filter(None, [v.detail, v.note])) or None,
+        }
+        for v in verdicts
+        if v.verdict in ("false", "sampling", "error")
+    ]
+    widths = {"claim": 0.27, "claimed": 0.17, "verdict": 0.1, "finding": 0.3}
+    columns = [{"header": key.capitalize(), "value": key, "wrap": width} for key, width in widths.items()]
+    nothing = [dict.fromkeys(widths) | {"claim": "No claim is wrong."}]
+    return Table(name="errata", caption="Errata", rows=rows or nothing, columns=columns, long=True, size="footnotesize")

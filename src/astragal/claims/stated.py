@@ -1,0 +1,99 @@
+"""Judging a value against its digits as a paper prints them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from astragal.base.errors import InputError, Undecided
+from astragal.claims.differences import digits_at, first_difference, number_in
+from astragal.claims.findings import Finding
+from astragal.functions import sqrt
+from astragal.numbers import decide
+from astragal.numbers.graph import arguments_of
+from astragal.numbers.number import Number
+from astragal.numbers.printed import Printed
+
+_STANDARD_ERRORS = 3
+_PLAIN_POWERS = 7  # a right value beyond 10^±this is printed with an exponent
+
+
+def judge_stated(value: Any, stated: Printed, trials: int | None, deviation: Number | None) -> Finding:
+    x = number_in(value)
+    finding = _at_its_places(1 / x if stated.odds else x, stated)
+    if finding.verdict == "false" and trials and not x.is_infinite:
+        finding = _as_a_sample(finding, x, stated, trials, deviation)
+    if stated.bare_integer and finding.verdict != "false":
+        finding = finding.adding("checked to no decimal places; use 'equals' to claim the integer itself")
+    return finding
+
+
+def _as_a_sample(finding: Finding, x: Number, stated: Printed, trials: int, deviation: Number | None) -> Finding:
+    if deviation is None:
+        if not 0 <= x <= 1:
+            raise InputError("for a mean, 'trials' needs 'deviation': the standard deviation of one trial")
+        deviation = sqrt(x * (1 - x))
+    error = deviation / sqrt(trials)
+    off = abs((1 / stated.digits.value if stated.odds else stated.digits.value) - x)
+    if error:
+        finding = finding.adding(f"{(off / error).digits(2)} standard errors away")
+    return finding._replace(verdict="sampling" if off <= _STANDARD_ERRORS * error else "false")
+
+
+def _at_its_places(x: Number, stated: Printed) -> Finding:
+    if x.is_infinite:
+        return Finding("false", f"the value is {x}", str(x))
+    is_rounded = _settled(_rounds_to, x, stated)
+    if stated.error is not None:
+        is_truncated: bool | None = False
+    else:
+        is_truncated = _settled(_truncates_to, x, stated) if stated.ellipsis or not is_rounded else None
+    if is_rounded:
+        if stated.error is not None:
+            return Finding("rounded", "within the stated error")
+        if is_truncated is False:
+            return Finding(
+                "rounded", f"the digits before the ellipsis are rounded: the value is {_right(x, stated)[0]}"
+            )
+        return Finding("rounded")
+    if is_truncated:
+        return Finding("truncated")
+    if is_rounded is None or is_truncated is None:
+        return Finding("undecided", f"the value, {x!r}, does not settle the stated digits")
+    text, place = _right(x, stated)
+    return Finding("false", f"the value is {text}; first wrong: {place}", text, place)
+
+
+def _settled(test: Callable[[Number, Printed], bool], x: Number, stated: Printed) -> bool | None:
+    try:
+        return test(x, stated)
+    except Undecided:
+        return None
+
+
+def _rounds_to(x: Number, stated: Printed) -> bool:
+    if stated.error is not None:
+        return abs(x - stated.digits.value) <= stated.error
+    # A given value's own digits count as right, though its interval reaches the boundaries of rounding.
+    if decide.typed_digits(x) == stated.digits:
+        lower, upper, _ = arguments_of(x)
+        if upper - lower <= stated.unit:
+            return True
+    return abs(x - stated.digits.value) <= stated.unit / 2
+
+
+def _truncates_to(x: Number, stated: Printed) -> bool:
+    v = stated.digits.value
+    if (v > 0 and x < v) or (v < 0 and x > v):
+        return False
+    return abs(x - v) < stated.unit
+
+
+def _right(x: Number, stated: Printed) -> tuple[str, str]:
+    """Return the value in the stated form, with two more places; and the first place at which the two differ."""
+    shift = 2 if stated.percent else 0
+    right = digits_at(x, 2 - stated.digits.exponent).shifted(shift)
+    text = right.positional() if abs(right.leading) < _PLAIN_POWERS else str(right)
+    if stated.odds:
+        text = f"1 in {text}"
+    if stated.percent:
+        text += "%"
+    return text, first_difference(stated.digits.shifted(shift), right)

@@ -1,0 +1,138 @@
+"""The gamma function and its kin."""
+
+import operator
+from math import prod
+
+from flint import arb, arb_series, ctx, fmpq, fmpz
+
+from astragal.base.errors import DomainError
+from astragal.base.limits import EXACT_TERMS, require_exact_bits
+from astragal.base.scope import working
+from astragal.base.splitting import in_pairs
+from astragal.functions.table import row
+from astragal.numbers.arithmetic import quotient
+from astragal.numbers.balls import NAN, Ball, compose, constant_term, real_part
+from astragal.numbers.number import Number, Real
+
+_FEW_FACTORS = 20  # up to here a product beats gamma functions
+_MOST_FACTORS = 10_000  # and up to here it stands in for them at their poles
+_MOST_SERIES_FACTORS = 1000
+
+
+def is_natural(x: fmpq) -> bool:
+    return x.q == 1 and x >= 0
+
+
+def _require_no_pole(name: str, x: fmpq) -> None:
+    if is_natural(-x):
+        raise DomainError(f"{name} has a pole here")
+
+
+def _exact_gamma(x: fmpq) -> fmpz | None:
+    _require_no_pole("gamma", x)
+    if x.q != 1:
+        return None
+    require_exact_bits(x.p * max(x.p.bit_length() - 2, 1))
+    return fmpz.fac_ui(x.p - 1)
+
+
+@row(latex=r"\Gamma({0})", sympy="gamma", exact=_exact_gamma, edges=(0,))
+def gamma(x: Real) -> Ball:
+    """The gamma function."""
+    return x.gamma()
+
+
+@row(latex="{0:atom}!", sympy="factorial", composite=True)
+def factorial(n: Real) -> Number:
+    """n!, which is gamma(n + 1)."""
+    return gamma(Number(n) + 1)
+
+
+def _digamma_series(x: arb_series) -> Ball:
+    """ψ = −r′/r, where r = 1/Γ is entire."""
+    with working(ctx.prec, ctx.cap + 1):
+        inverse = arb_series([x[0], 1]).rgamma()
+        coefficients = quotient(-inverse.derivative(), inverse)
+    return NAN if coefficients is NAN else compose(coefficients.coeffs(), x)
+
+
+@row(sympy="digamma", exact=lambda x: _require_no_pole("digamma", x), edges=(0,), taylor=_digamma_series)
+def digamma(x: Real) -> Ball:
+    """The logarithmic derivative of the gamma function."""
+    return x.digamma()
+
+
+def _exact_harmonic(n: fmpq) -> fmpq | None:
+    _require_no_pole("harmonic", n + 1)
+    return fmpq.harmonic(int(n.p)) if n.q == 1 and n <= EXACT_TERMS.most else None
+
+
+@row(
+    latex="H_{{{0}}}",
+    sympy="harmonic",
+    exact=_exact_harmonic,
+    edges=(-1,),
+    taylor=lambda n: _digamma_series(n + 1) + arb.const_euler(),
+)
+def harmonic(n: Real) -> Ball:
+    """1 + 1/2 + … + 1/n, and its continuation."""
+    return (n + 1).digamma() + arb.const_euler()
+
+
+def _exact_rising(a: fmpq, n: fmpq) -> fmpq | None:
+    if n.q != 1:
+        _require_no_pole("rising", a + n)
+        return fmpq(0) if is_natural(-a) else None
+    if n < 0:
+        inverse = _exact_rising(a + n, -n)
+        if inverse == 0:
+            raise DomainError("rising has a pole here")
+        return inverse and 1 / inverse
+    require_exact_bits(n.p * (abs(a.p) + n.p * a.q).bit_length())
+    factors = [fmpz(1), *(a.p + j * a.q for j in range(int(n.p)))]
+    return fmpq(in_pairs(operator.mul, factors), a.q ** int(n.p))
+
+
+def _is_whole(x: Ball) -> bool:
+    return isinstance(x, arb) and x.is_integer()
+
+
+@row(sympy="RisingFactorial", exact=_exact_rising)
+def rising(a: Real, n: Real) -> Ball:
+    """a·(a + 1)·…·(a + n − 1)."""
+    if isinstance(a, arb) and isinstance(n, arb):
+        return a.rising(n)
+    if _is_whole(n) and 0 <= n < _MOST_SERIES_FACTORS:
+        return prod((a + j for j in range(int(n.fmpz()))), start=arb(1))
+    return _finite_product((a + n).gamma(), a.rgamma())
+
+
+def _exact_binomial(n: fmpq, k: fmpq) -> fmpq | fmpz | None:
+    if k.q != 1:
+        _require_no_pole("binomial", n + 1)
+        return _exact_binomial(n, n - k) if (n - k).q == 1 else None
+    if k < 0 or (is_natural(n) and k > n):
+        return fmpq(0)
+    if is_natural(n):
+        k = min(k, n - k)
+        if n < 2**63:
+            require_exact_bits(min(n.p, k.p * n.p.bit_length()))
+            return fmpz.bin_uiui(int(n.p), int(k.p))
+    top = _exact_rising(n - k + 1, k)
+    return top and top / fmpz.fac_ui(k.p)
+
+
+@row(latex=r"{{{0} \choose {1}}}", sympy="binomial", exact=_exact_binomial)
+def binomial(n: Real, k: Real) -> Ball:
+    """The binomial coefficient, for any real n. It is 0 for a negative integer k."""
+    if _is_whole(k):
+        if k < 0:
+            return arb(0)
+        if k < (_FEW_FACTORS if real_part(n) > -1 else _MOST_FACTORS):
+            return prod(((n - j) / (j + 1) for j in range(int(k.fmpz()))), start=arb(1))
+    return _finite_product((n + 1).gamma(), (k + 1).rgamma(), (n - k + 1).rgamma())
+
+
+def _finite_product(first: Ball, *others: Ball) -> Ball:
+    """flint's zero series times a NaN is 0, which would hide a pole of the first factor."""
+    return prod(others, start=first) if constant_term(first).is_finite() else NAN

@@ -37,9 +37,13 @@ def tennis(p):
 
 
 def penney(mine, yours):
-    """The chance that my run of coins comes before yours."""
-    game = Game("", lambda last: None if last in (mine, yours) else {(last + coin)[-len(mine) :]: 1 for coin in "HT"})
-    return game.probability(lambda last: last == mine)
+    """The chance that my run of coins comes before yours. If both end on the same toss, it does not."""
+    memory = max(len(mine), len(yours))
+
+    def moves(last):
+        return None if last.endswith((mine, yours)) else {(last + coin)[-memory:]: 1 for coin in "HT"}
+
+    return Game("", moves).probability(lambda last: last.endswith(mine) and not last.endswith(yours))
 
 
 def ruin(stake, target, p):

@@ -10,7 +10,7 @@ import shutil
 import pytest
 from twins import ROOT
 
-LAYERS = "base numbers functions analysis series guess games language files paper claims cli".split()
+LAYERS = "base numbers functions analysis series guess games language present files paper claims cli".split()
 SOURCE = ROOT / "src/astragal"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -5,7 +5,7 @@ __version__ = "0.1.0"
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from astragal import analysis, functions, games, guess, numbers, released, series
+from astragal import analysis, functions, games, guess, numbers, present, released, series  # noqa: F401 (present registers)
 from astragal.analysis import *  # noqa: F403
 from astragal.base.errors import AstragalError, DomainError, InputError, LimitError, Undecided
 from astragal.functions import *  # noqa: F403
@@ -29,7 +29,7 @@ released.keep_old_names()
 # What deals with files is imported when it is first used, so that a plain question starts quickly.
 _LATER = {
     "Table": "paper.interactive",
-    "atlas": "files.atlas",
+    "atlas": "paper.atlas",
     "build": "paper.build",
     "check": "claims.check",
     "errata": "claims.errata",
@@ -39,8 +39,8 @@ _LATER = {
 if TYPE_CHECKING:
     from astragal.claims.check import check
     from astragal.claims.errata import errata
-    from astragal.files.atlas import atlas
     from astragal.files.sequences import read_sequence
+    from astragal.paper.atlas import atlas
     from astragal.paper.build import build
     from astragal.paper.interactive import Table
 else:

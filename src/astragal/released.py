@@ -26,6 +26,8 @@ _MOVED = {
     "numbers.functions": "functions",
     "numbers.rational_values": "functions",
     "numbers.special": "functions",
+    "files.atlas": "paper.atlas",
+    "paper.cells": "present.cells",
     "paper.claims": "claims.check",
 }
 

@@ -20,6 +20,8 @@ from typing import Any
 
 MOST_SIDES = 1_000
 MOST_STEPS = 10_000_000
+# The work grows as the square of a run of steps. A true limit gains digits at every step, so a long run must be earned.
+FREE_STEPS, STEPS_PER_DIGIT = 50_000, 20
 
 Window = list[int]
 
@@ -71,6 +73,9 @@ def verify(certificate: Any) -> None:
     first, p = c["start"] - 1, len(word)
     steps = first + p * (len(recurrence) + c["repeats"] * len(generators))
     require(dice[-1] <= MOST_SIDES and steps <= MOST_STEPS, "the certificate is past this checker's limits", Malformed)
+    earned = max(FREE_STEPS, STEPS_PER_DIGIT * (len(certificate["limit"]) + p))
+    too_long = f"with so short a limit, this checker plays at most {earned:,} steps for 'start' or 'repeats'"
+    require(max(first, p * c["repeats"]) <= earned, too_long, Malformed)
 
     # Best play from the beginning, keeping the window and its denominator at `first`, `first` + p, …
     window, denominator, choices, kept = [0] * (dice[-1] - 1) + [1], 1, [], []

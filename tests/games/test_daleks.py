@@ -68,9 +68,9 @@ def test_reference_values():
 
 @pytest.mark.parametrize("n", [1, 2, 3, 7, 31, 300])
 def test_coefficients_match_the_recurrence(n):
-    from astragal.games.daleks.expansion import limit_terms
+    from astragal.games.daleks.expansion import LIMIT
 
-    assert limit_terms(n, 0) == twins.daleks_recurrence(fmpz_poly([0, 1]), n // 2 + 1).truncate(n)
+    assert LIMIT.terms(n, 0) == twins.daleks_recurrence(fmpz_poly([0, 1]), n // 2 + 1).truncate(n)
 
 
 def test_reference_coefficients():

@@ -7,8 +7,8 @@ from flint import acb, arb, ctx
 from astragal.analysis import extrapolation
 from astragal.analysis.function import Function, trace
 from astragal.analysis.ranges import range_on
-from astragal.base.callbacks import carrying_errors
 from astragal.base.errors import DomainError, InputError, Undecided
+from astragal.base.interrupts import carrying_errors
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, magnitude
 from astragal.numbers.graph import ball_at, is_constant, taken

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -37,16 +38,30 @@ def _each(function: Callable[[T], R], batch: list[T]) -> list[R]:
     return [function(item) for item in batch]
 
 
+class _Pool(ProcessPoolExecutor):
+    def submit(self, *arguments: Any, **keywords: Any) -> Future[Any]:
+        """Workers start here and inherit the mask, so that Ctrl-C cannot catch one among its imports."""
+        if sys.platform == "win32":
+            return super().submit(*arguments, **keywords)
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return super().submit(*arguments, **keywords)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
 @contextmanager
 def all_cores(workers: int | None = None) -> Iterator[Executor]:
     """A pool of processes that stops at once when its owner is interrupted or killed."""
     context = multiprocessing.get_context("spawn")
     lifeline, owners_end = context.Pipe(duplex=False)
-    with ProcessPoolExecutor(workers, context, _hold_lifeline, (lifeline,)) as pool:
+    strangers = set(multiprocessing.active_children())
+    with owners_end, _Pool(workers, context, _hold_lifeline, (lifeline,)) as pool:
         try:
             yield pool
         except BaseException:
-            owners_end.close()
+            for worker in set(multiprocessing.active_children()) - strangers:
+                worker.kill()  # its lifeline's thread would have to wait for the end of a long call into flint
             raise
 
 

@@ -10,7 +10,7 @@ from astragal.base.errors import InputError, shortened
 from astragal.base.sweep import all_cores
 from astragal.cli import common
 from astragal.cli.countdown import effort_option
-from astragal.files.atlas import atlas
+from astragal.paper.atlas import atlas
 
 
 @click.command("atlas")

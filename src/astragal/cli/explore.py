@@ -7,13 +7,15 @@ import click
 from astragal.base.errors import InputError
 from astragal.cli import common, report
 from astragal.files.sequences import parse_list, read_sequence
-from astragal.functions import log
 from astragal.guess.congruences import DEFAULT_STEP
 from astragal.guess.explore import explore
-from astragal.guess.sample import DEFAULT_TERMS, sample_of
+from astragal.guess.sample import DEFAULT_TERMS
 from astragal.language.vocabulary import evaluate
+from astragal.numbers.formatting import DEFAULT_DIGITS
 from astragal.numbers.rounding import Rule
-from astragal.paper.plot import plot_of, save
+from astragal.paper.drawing import save
+from astragal.present import present
+from astragal.present.reports.coefficients import plot_of_sizes
 from astragal.series.graph import known_terms_of
 from astragal.series.series import Series
 
@@ -45,20 +47,23 @@ def command(
       astragal explore '1, 1, 2, 5, 14, 42, 132, 429, 1430, 4862, 16796, 58786'
       astragal explore b000041.txt --moduli 5,7,11 --plot growth.pdf
     """
-    if os.path.exists(source) or source.lower().endswith((".txt", ".csv", ".tsv", ".json", ".b")):
-        series = read_sequence(Path(source), column)
-    elif isinstance(value := evaluate(source, names), Series | tuple | list | range):
-        series = value if isinstance(value, Series) else Series(value)
-    else:
-        raise InputError("explore needs a series in q, a list of coefficients, or a file")
+    series = _series_in(source, column, names)
     terms = terms or known_terms_of(series) or DEFAULT_TERMS
     found = explore(series, terms, max_step, parse_list(moduli) if moduli else None)
     if plot:
-        sample = sample_of(series, terms)
-        pairs = list(enumerate(sample.values, sample.start))[:: len(sample.values) // 2000 | 1]
-        rows = ([n, *(log(side * c) / log(10) if side * c > 0 else None for side in (1, -1))] for n, c in pairs)
-        save(plot_of("points", ["$n$", "Positive", "Negative"], rows, y_label=r"$\log_{10}|c(n)|$"), plot)
+        save(plot_of_sizes(series, terms), plot)
     if as_json:
-        common.say_json(common.as_data(vars(found), Rule(20)))
+        common.say_json(present(vars(found)).data(Rule(DEFAULT_DIGITS)))
     else:
         common.say(repr(found))
+
+
+def _series_in(source: str, column: str | None, names: dict[str, Any]) -> Series:
+    if os.path.exists(source) or source.lower().endswith((".txt", ".csv", ".tsv", ".json", ".b")):
+        return read_sequence(Path(source), column)
+    value = evaluate(source, names)
+    if isinstance(value, tuple | list | range):
+        return Series(value)
+    if not isinstance(value, Series):
+        raise InputError("explore needs a series in q, a list of coefficients, or a file")
+    return value

@@ -31,3 +31,5 @@ def command(expression: str, terms: int, form: str, as_json: bool, names: dict[s
         if (series := as_series(value)) is None:
             raise InputError(f"the value is {describe(value)}, not a series in q")
         common.say(written(series, terms, "json" if as_json else form))
+    if series.standing != "exact" and not as_json and form in ("csv", "latex"):  # these have no place to say so
+        common.say(f"astragal: the series is {series.standing}, not proved", error=True)

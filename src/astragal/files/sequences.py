@@ -11,6 +11,7 @@ from astragal.files.tabular import cell_value, decimal_mark, header_and_body, sp
 from astragal.files.text import read_text
 from astragal.numbers.literals import as_rational
 from astragal.numbers.number import Number, whole
+from astragal.numbers.standings import STANDINGS, weakened
 from astragal.series.graph import shift_of
 from astragal.series.series import Series
 
@@ -27,13 +28,16 @@ def written(series: Series, terms: int, form: str) -> str:
     while start < 0 and values[0] == "0":
         start, values = start + 1, values[1:]
     if form == "json":
-        return json.dumps({"standing": "exact", "start": start, "coefficients": values})
+        return json.dumps({"standing": series.standing, "start": start, "coefficients": values})
+    if form == "csv":
+        return "\n".join(["n,coefficient", *(f"{n},{value}" for n, value in enumerate(values, start))])
+    comments = [] if series.standing == "exact" else [f"# {series.standing}, not proved"]
     if form == "list":
-        return f"from q^{start}: " * (start < 0) + ", ".join(values)
-    if form == "bfile" and any("/" in value for value in values):
+        opening = f"from q^{start}: " if start < 0 else ""
+        return "\n".join([opening + ", ".join(values), *comments])
+    if any("/" in value for value in values):
         raise InputError("a b-file holds integers, and this series has fractions; use --format csv")
-    lines = [f"{n}{' ' if form == 'bfile' else ','}{value}" for n, value in enumerate(values, start)]
-    return "\n".join(["n,coefficient"] * (form == "csv") + lines)
+    return "\n".join([*comments, *(f"{n} {value}" for n, value in enumerate(values, start))])
 
 
 def read_sequence(path: str | PathLike[str], column: str | None = None) -> Series:
@@ -45,42 +49,50 @@ def read_sequence(path: str | PathLike[str], column: str | None = None) -> Serie
     with located(str(path)):
         if text.lstrip().startswith('{"'):
             return _from_json(text)
-        lines = [
-            (n, line)
-            for n, raw in enumerate(text.replace("−", "-").split("\n"), 1)
-            if (line := raw.split("#")[0].strip())
-        ]
+        lines = _without_comments(text)
         if not lines:
             raise InputError("the file has no coefficients")
-        headed = re.fullmatch(r"[A-Za-z]\S*\t[A-Za-z].*", lines[0][1])
-        if column is None and not headed and sum(bool(_PAIR.fullmatch(line)) for _, line in lines) * 2 > len(lines):
-            return _indexed([(n, line.split()) for n, line in lines])
-        widths = {line.count(",") for _, line in lines}
-        if (
-            column is None
-            and not re.search("[A-Za-z;]", " ".join(line for _, line in lines))
-            and (widths != {1} or lines[0][1].endswith(",") or len(lines) == 1)
-        ):
-            values = []
-            for n, line in lines:
-                with located(f"line {n}"):
-                    values += parse_list(line)
-            return Series(values)
+        if column is None and _is_b_file(list(lines.values())):
+            return _indexed([(number, line.split()) for number, line in lines.items()])
+        if column is None and _is_plain_list(list(lines.values())):
+            return _from_list(lines)
         return _from_table(text, column)
 
 
+def _without_comments(text: str) -> dict[int, str]:
+    """Return the lines that say something, by their numbers."""
+    lines = (raw.partition("#")[0].strip() for raw in text.replace("−", "-").split("\n"))
+    return {number: line for number, line in enumerate(lines, 1) if line}
+
+
+def _is_b_file(lines: list[str]) -> bool:
+    has_header = re.fullmatch(r"[A-Za-z]\S*\t[A-Za-z].*", lines[0])
+    pairs = [line for line in lines if _PAIR.fullmatch(line)]
+    return not has_header and 2 * len(pairs) > len(lines)
+
+
+def _is_plain_list(lines: list[str]) -> bool:
+    has_two_columns = len(lines) > 1 and not lines[0].endswith(",") and all(line.count(",") == 1 for line in lines)
+    return not has_two_columns and not re.search("[A-Za-z;]", " ".join(lines))
+
+
+def _from_list(lines: dict[int, str]) -> Series:
+    values = []
+    for number, line in lines.items():
+        with located(f"line {number}"):
+            values += parse_list(line)
+    return Series(values)
+
+
 def parse_list(text: str) -> list[Any]:
-    return [
-        _coefficient(word)
-        for word in re.split(r"\s*,\s*|\s+", text.strip(" ,[](){}.…\t"))
-        if word or text.strip(" ,[](){}.…\t")
-    ]
+    inside = text.strip(" ,[](){}.…\t")
+    return [_coefficient(word) for word in re.split(r"\s*,\s*|\s+", inside)] if inside else []
 
 
 def _coefficient(value: Any) -> Number:
     number = cell_value(value) if isinstance(value, str) and "," not in value else value
     if not isinstance(number, int | Number) or Number(number).standing != "exact":
-        hint = "; a spreadsheet may have rounded it" * isinstance(number, Number)
+        hint = "; a spreadsheet may have rounded it" if isinstance(number, Number) else ""
         raise InputError(f"'{shortened('' if value is None else str(value))}' is not an integer or a fraction{hint}")
     return Number(number)
 
@@ -102,22 +114,23 @@ def _indexed(rows: list[tuple[int, list[Any]]]) -> Series:
 def _from_table(text: str, column: str | None) -> Series:
     rows, separator = split_rows(text)
     header, body = header_and_body(rows)
-    names, mark = header or [str(i) for i in range(1, len(body[0][1]) + 1)], decimal_mark(body, separator)
+    names = header or [str(i) for i in range(1, len(body[0].cells) + 1)]
+    mark = decimal_mark(body, separator)
     if (column is None and len(names) > 2) or (column is not None and column not in names):
         raise InputError(f"choose the column of the coefficients from {shortened(', '.join(names), 200)}")
     chosen = len(names) - 1 if column is None else names.index(column)
     has_index = chosen > 0 and (len(names) == 2 or names[0].lower() in ("n", "k", "i", "index", "$n$"))
-    return _indexed(
-        [
-            (line, [cell_value(cells[0], mark) if has_index else i, cell_value(cells[chosen], mark)])
-            for i, (line, cells) in enumerate(body)
-        ]
-    )
+    pairs = []
+    for i, (number, cells) in enumerate(body):
+        index = cell_value(cells[0], mark) if has_index else i
+        pairs.append((number, [index, cell_value(cells[chosen], mark)]))
+    return _indexed(pairs)
 
 
 def _from_json(text: str) -> Series:
     try:
         document = json.loads(text, parse_int=str)
-        return Series([_coefficient(c) for c in document["coefficients"]], document.get("start", 0))
+        series = Series([_coefficient(c) for c in document["coefficients"]], document.get("start", 0))
+        return weakened(series, document["standing"]) if document.get("standing") in STANDINGS else series
     except (json.JSONDecodeError, KeyError, TypeError, RecursionError):
         raise InputError("this is not the JSON of a series: it needs a list of 'coefficients'") from None

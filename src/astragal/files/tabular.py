@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from astragal.base.errors import InputError, located, shortened
 from astragal.files.text import read_text
@@ -13,11 +13,14 @@ from astragal.numbers.literals import read_decimal, read_rational
 from astragal.numbers.number import Number
 from astragal.numbers.printed import given
 
-Row = tuple[int, list[str]]  # a line's number, and its cells
-
 _SEPARATORS = "\t;,|"
 _NUMBER = re.compile(r"[+-]?(?=[.,]?[0-9])[0-9.,]+(?:[eE][+-]?[0-9]+)?%?")
 _SPACE_IN_NUMBER = re.compile(r"(?<=[0-9])[ '’\xa0\u2009\u202f](?=[0-9]{3}(?![0-9]))|(?<=[0-9])\s+(?=%$)")
+
+
+class Line(NamedTuple):
+    number: int
+    cells: list[str]
 
 
 def read_table(path: Path, decimal: str = "") -> list[dict[str, Any]]:
@@ -41,69 +44,84 @@ def read_table(path: Path, decimal: str = "") -> list[dict[str, Any]]:
         return table
 
 
-def split_rows(text: str) -> tuple[list[Row], str]:
-    """Return the rows that are not blank, and the separator: the one that splits the most rows alike."""
-    named = re.match(r'"?sep=(.)"?\n', text)
-    text = "\n" + text[named.end() :] if named else text
-    readings = [(_split(text, s), s) for s in (named[1] if named else _SEPARATORS)]
-
-    def score(reading: tuple[list[Row], str]) -> int:
-        widths = Counter(len(cells) for _, cells in reading[0])
-        best = max((count for width, count in widths.items() if width > 1), default=0)
-        # One column of decimal commas splits at every line but its header.
-        single = reading[1] == "," and reading[0] and len(reading[0][0][1]) == 1 and set(widths) <= {1, 2}
-        return 0 if single and all(_NUMBER.fullmatch(",".join(cells)) for _, cells in reading[0][1:]) else best
-
-    return max(readings, key=score)
+def split_rows(text: str) -> tuple[list[Line], str]:
+    """Return the lines that are not blank, and the separator: the one that splits the most lines alike."""
+    separators = _SEPARATORS
+    if named := re.match(r'"?sep=(.)"?\n', text):
+        text, separators = "\n" + text[named.end() :], named[1]
+    readings = [(_split(text, separator), separator) for separator in separators]
+    return max(readings, key=lambda reading: _alike(*reading))
 
 
-def _split(text: str, separator: str) -> list[Row]:
+def _alike(lines: list[Line], separator: str) -> int:
+    """Count the lines that have the commonest number of cells, of two or more."""
+    widths = Counter(len(line.cells) for line in lines)
+    # One column of decimal commas splits at every line but its header.
+    may_be_one_column = separator == "," and lines and len(lines[0].cells) == 1 and set(widths) <= {1, 2}
+    if may_be_one_column and all(_NUMBER.fullmatch(",".join(line.cells)) for line in lines[1:]):
+        return 0
+    return max((count for width, count in widths.items() if width > 1), default=0)
+
+
+def _split(text: str, separator: str) -> list[Line]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
-        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        lines = [Line(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}") from None
-    return [
-        (line, cells)
-        for line, cells in rows
-        if any(cells) and not (cells[0].startswith(("#", "```")) and len(cells[0]) > 1 and not any(cells[1:]))
-    ]
+    return [line for line in lines if any(line.cells) and not _is_comment(line.cells)]
 
 
-def header_and_body(rows: list[Row]) -> tuple[list[str] | None, list[Row]]:
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith(("#", "```")) and len(cells[0]) > 1 and not any(cells[1:])
+
+
+def header_and_body(lines: list[Line]) -> tuple[list[str] | None, list[Line]]:
     """Drop titles above the table and columns that are empty. The header is None if the table starts with numbers."""
-    if not rows:
+    if not lines:
         raise InputError("the file has no rows")
-    filled = [sum(map(bool, cells)) for _, cells in rows]
-    numeric = [any(_NUMBER.fullmatch(_cleaned(cell)) for cell in cells) for _, cells in rows]
+    lines = _without_empty_columns(lines[_count_titles(lines) :])
+    first = lines[0].cells
+    if all(map(_is_number, first)):
+        return None, lines
+    header = [name or f"column{i}" for i, name in enumerate(first, 1)]
+    return header, [line for line in lines[1:] if line.cells != first]
+
+
+def _count_titles(lines: list[Line]) -> int:
+    filled = [sum(map(bool, line.cells)) for line in lines]
+    has_number = [any(map(_is_number, line.cells)) for line in lines]
     usual = Counter(filled).most_common(1)[0][0]
-    first = next(
-        i
-        for i, count in enumerate(filled)
-        if count >= usual or (count > 1 and count == usual - 1 and numeric[min(i + 1, len(rows) - 1)])
-    )
-    if any(numeric[first:]):  # of several rows of words above the numbers, the last is the header
-        while (
-            not numeric[first]
-            and not numeric[first + 1]
-            and filled[first + 1] >= filled[first]
-            and (usual == 1 or filled[first] < filled[first + 1])
-        ):
-            first += 1
-    rows = rows[first:]
-    width = len(rows[0][1])
-    for line, cells in rows:
+
+    def may_be_header(i: int) -> bool:
+        lacks_only_a_corner = filled[i] > 1 and filled[i] == usual - 1 and has_number[min(i + 1, len(lines) - 1)]
+        return filled[i] >= usual or lacks_only_a_corner
+
+    def is_above_header(i: int) -> bool:
+        """Of several lines of words above the numbers, the last is the header."""
+        if has_number[i] or has_number[i + 1]:
+            return False
+        return filled[i] < filled[i + 1] or (usual == 1 and filled[i] == filled[i + 1])
+
+    first = next(filter(may_be_header, range(len(lines))))
+    while any(has_number[first:]) and is_above_header(first):
+        first += 1
+    return first
+
+
+def _without_empty_columns(lines: list[Line]) -> list[Line]:
+    width = len(lines[0].cells)
+    for number, cells in lines:
         if any(cells[width:]):
-            raise InputError(
-                f"line {line} has {len(cells)} cells and the header has {width}; quote a cell that holds the separator"
-            )
+            advice = "quote a cell that holds the separator"
+            raise InputError(f"line {number} has {len(cells)} cells and the header has {width}; {advice}")
         cells += [""] * (width - len(cells))
-    used = [i for i in range(width) if any(cells[i] for _, cells in rows)]
-    rows = [(line, [cells[i] for i in used]) for line, cells in rows]
-    if all(_NUMBER.fullmatch(_cleaned(cell)) for cell in rows[0][1]):
-        return None, rows
-    header = [name or f"column{i}" for i, name in enumerate(rows[0][1], 1)]
-    return header, [row for row in rows[1:] if row[1] != rows[0][1]]
+    used = [i for i in range(width) if any(line.cells[i] for line in lines)]
+    return [Line(number, [cells[i] for i in used]) for number, cells in lines]
+
+
+def _is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(_cleaned(cell)) is not None
 
 
 def _cleaned(cell: str) -> str:
@@ -120,13 +138,13 @@ def _reads_with(decimal: str, number: str) -> bool:
     return number.count(decimal) <= 1 and (group not in number or _grouped_by(group, number))
 
 
-def decimal_mark(body: list[Row], separator: str) -> str:
-    numbers = [(line, n) for line, cells in body for cell in cells if _NUMBER.fullmatch(n := _cleaned(cell))]
-    telling = {
-        d: next(((line, n) for line, n in numbers if _reads_with(d, n) and not _reads_with(o, n)), None)
-        for d, o in (".,", ",.")
-    }
-    point, comma = telling["."], telling[","]
+def decimal_mark(body: list[Line], separator: str) -> str:
+    numbers = [(line, _cleaned(cell)) for line, cells in body for cell in cells if _is_number(cell)]
+
+    def first_with_only(mark: str, other: str) -> tuple[int, str] | None:
+        return next(((line, n) for line, n in numbers if _reads_with(mark, n) and not _reads_with(other, n)), None)
+
+    point, comma = first_with_only(".", ","), first_with_only(",", ".")
     if point and comma:
         raise InputError(f"line {point[0]} has {point[1]} and line {comma[0]} has {comma[1]}: the decimal marks differ")
     if point or comma:

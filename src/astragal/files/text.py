@@ -1,6 +1,5 @@
 """Reading text as people save it, and writing it so that nothing is lost."""
 
-import codecs
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -8,14 +7,6 @@ from pathlib import Path
 
 from astragal.base.errors import InputError, located
 from astragal.base.limits import FILE_BYTES
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 
 
 @contextmanager
@@ -29,22 +20,18 @@ def touching(path: Path) -> Iterator[None]:
 
 def read_text(path: Path) -> str:
     """Return the file with \\n for every line end. It may be UTF-8, UTF-16 or UTF-32 with a BOM, or Windows-1252."""
+    from bs4 import UnicodeDammit  # slow to import, and most commands read no file
+
     with touching(path), path.open("rb") as file, located(str(path)):
         FILE_BYTES.require(os.fstat(file.fileno()).st_size)
         data = file.read(FILE_BYTES.most + 1) if not path.is_file() else file.read()
         FILE_BYTES.require(len(data))
-    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    for encoding in marked[:1] or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    kind = (
-        "a spreadsheet or archive; save it as CSV or text" if data.startswith(b"PK") else "not text; save it as UTF-8"
-    )
-    raise InputError(f"{path}: the file is {kind}")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text and text.startswith("PK"):
+        raise InputError(f"{path}: the file is a spreadsheet or archive; save it as CSV or text")
+    if "\0" in text:
+        raise InputError(f"{path}: the file is not text; save it as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_files(files: Mapping[Path, str | bytes]) -> None:

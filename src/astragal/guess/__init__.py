@@ -1,13 +1,8 @@
 """Whatever answers "conjectured": closed forms, relations, fits, and the searches on series."""
 
 from astragal.guess.congruences import congruences
-from astragal.guess.equations import (
-    guess_algebraic,
-    guess_formula,
-    guess_q_difference,
-    guess_recurrence,
-    series_relations,
-)
+from astragal.guess.dependence import series_relations
+from astragal.guess.equations import guess_algebraic, guess_formula, guess_q_difference, guess_recurrence
 from astragal.guess.explore import explore
 from astragal.guess.fit import fit
 from astragal.guess.growth import growth_law, sign_pattern

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
-from math import gcd, log
+from math import gcd, lcm, log, prod
 from typing import Any
 
 from flint import fmpz
@@ -15,7 +15,12 @@ from astragal.numbers.records import Conjecture
 
 DEFAULT_STEP = 60
 _FLUKE = log(1e-4)  # the chance that we allow, over the whole search, of reporting an accident
-_FEWEST = 10
+_FEWEST = 10  # terms in a progression
+_SMOOTH_BITS = 16
+_OBEYS, _BREAKS, _SILENT = 0, 1, 2  # a zero says nothing about a modulus
+_RARE = 10  # "almost always" allows one exception in so many
+_FEWEST_FOR_A_PRIME = 100
+_SMALL_PRIMES = (2, 3, 5, 7, 11, 13)
 
 
 def congruences(
@@ -36,54 +41,90 @@ def congruences(
 def find_congruences(sample: Sample, max_step: int, moduli: Iterable[int] | None) -> list[Conjecture]:
     STEPS.require(max_step := whole(max_step, "the largest step", 1))
     wanted = None if moduli is None else [whole(m, "a modulus", 2) for m in moduli]
-    values = [int(c.p) for c in sample.values]
-    integral = all(c.q == 1 for c in sample.values)
-
-    def part(step: int, residue: int) -> list[int]:
-        return values[(residue - sample.start) % step :: step]
-
-    @cache
-    def flags(modulus: int) -> bytes:
-        return bytes((c % modulus != 0 if c else 2) if modulus else c != 0 for c in values)
-
-    @cache
-    def tally(step: int, residue: int, modulus: int) -> tuple[int, int]:
-        """Count the terms that could break a congruence, and those that do. Zeros say nothing about a modulus."""
-        marks = flags(modulus)[(residue - sample.start) % step :: step]
-        return len(marks) - marks.count(2), marks.count(1)
-
-    def surprising(step: int, residue: int, modulus: int) -> bool:
-        """In each coarser progression, how likely is it that the terms which break it would all miss this one?"""
-        size = tally(step, residue, modulus)[0]
-        coarser = [tally(d, residue % d, modulus) for d in range(1, step) if step % d == 0]
-        chances = [misses * log(1 - size / pool) if misses else 0 for pool, misses in coarser]
-        return size >= _FEWEST and (max(chances) + 3 * log(step) if coarser else -size * log(modulus or 2)) < _FLUKE
-
-    known: dict[tuple[int, int], int] = {}  # what is established for each progression, from itself or a coarser one
+    search = _Search(sample)
+    known: dict[tuple[int, int], int] = {}  # the modulus established for each progression; 0 if it vanishes
     found = []
-    for step in track(range(1, min(max_step, len(values) // _FEWEST) + 1), "congruences"):
+    for step in track(range(1, largest_step(len(sample.values), max_step) + 1), "congruences"):
         for residue in range(step):
-            implied = 1
-            for d in range(1, step):
-                implied = implied if step % d else int(fmpz(implied).lcm(known[d, residue % d]))
-            known[step, residue] = modulus = implied
-            common = _gcd(part(step, residue), implied)
-            if implied and common == 0 and not sample.modulus:
-                modulus = 0 if surprising(step, residue, 0) else implied
-            elif implied and integral:
-                common = gcd(common, sample.modulus)
-                for prime, most in fmpz(common).factor_smooth(16) if common > 1 else ():
-                    for power in (int(prime) ** e for e in range(1, most + 1)):
-                        test = 0 if power == sample.modulus else power
-                        if modulus % power and not surprising(step, residue, test):
-                            break
-                        modulus *= int(prime) if modulus % power else 1
-            known[step, residue] = modulus
-            shown = (
-                [modulus] if wanted is None or modulus == 0 else [m for m in wanted if modulus % m == 0 and implied % m]
-            )
-            found += [_finding(step, residue, m, len(part(step, residue))) for m in shown if modulus != implied]
+            implied = lcm(*(known[d, residue % d] for d in _proper_divisors(step)))
+            known[step, residue] = modulus = search.modulus(step, residue, implied)
+            if modulus == implied:
+                continue
+            shown = [modulus]
+            if wanted is not None and modulus != 0:
+                shown = [m for m in wanted if modulus % m == 0 and implied % m != 0]
+            found += [_finding(step, residue, m, len(search.part(step, residue))) for m in shown]
     return found
+
+
+def largest_step(terms: int, max_step: int) -> int:
+    return min(max_step, terms // _FEWEST)
+
+
+def _proper_divisors(n: int) -> list[int]:
+    return [d for d in range(1, n) if n % d == 0]
+
+
+class _Search:
+    """A modulus of 0 stands for vanishing."""
+
+    def __init__(self, sample: Sample) -> None:
+        self._sample = sample
+        self._values = [int(c.p) for c in sample.values]
+        self._is_integral = all(c.q == 1 for c in sample.values)
+        self._marks = cache(self._marks_for)
+        self._tally = cache(self._tally_of)
+
+    def part(self, step: int, residue: int) -> list[int]:
+        return self._values[self._places(step, residue)]
+
+    def modulus(self, step: int, residue: int, implied: int) -> int:
+        """Raise the modulus that coarser progressions imply, as far as each rise is a surprise."""
+        if implied == 0:
+            return 0
+        common = _gcd(self.part(step, residue), implied)
+        if common == 0 and not self._sample.modulus:
+            return 0 if self._is_surprising(step, residue, 0) else implied
+        common = gcd(common, self._sample.modulus)
+        if not self._is_integral or common <= 1:
+            return implied
+        modulus = implied
+        for prime, most in fmpz(common).factor_smooth(_SMOOTH_BITS):
+            for exponent in range(1, most + 1):
+                power = int(prime) ** exponent
+                if modulus % power == 0:
+                    continue
+                if not self._is_surprising(step, residue, 0 if power == self._sample.modulus else power):
+                    break
+                modulus *= int(prime)
+        return modulus
+
+    def _is_surprising(self, step: int, residue: int, modulus: int) -> bool:
+        """In each coarser progression, how likely is it that the terms which break it would all miss this one?"""
+        size, _ = self._tally(step, residue, modulus)
+        if size < _FEWEST:
+            return False
+        if step == 1:
+            return -size * log(modulus or 2) < _FLUKE
+        coarser = [self._tally(d, residue % d, modulus) for d in _proper_divisors(step)]
+        log_chances = [misses * log(1 - size / pool) if misses else 0 for pool, misses in coarser]
+        return max(log_chances) + 3 * log(step) < _FLUKE  # Σ step/step³ converges, over all the progressions
+
+    def _tally_of(self, step: int, residue: int, modulus: int) -> tuple[int, int]:
+        """Count the terms that could break a congruence, and those that do."""
+        marks = self._marks(modulus)[self._places(step, residue)]
+        return len(marks) - marks.count(_SILENT), marks.count(_BREAKS)
+
+    def _marks_for(self, modulus: int) -> bytes:
+        def mark(c: int) -> int:
+            if c == 0:
+                return _SILENT if modulus else _OBEYS
+            return _OBEYS if modulus and c % modulus == 0 else _BREAKS
+
+        return bytes(map(mark, self._values))
+
+    def _places(self, step: int, residue: int) -> slice:
+        return slice((residue - self._sample.start) % step, None, step)
 
 
 def _gcd(values: list[int], least: int) -> int:
@@ -95,36 +136,29 @@ def _gcd(values: list[int], least: int) -> int:
 
 
 def _finding(step: int, residue: int, modulus: int, count: int) -> Conjecture:
-    place = f"c({step if step > 1 else ''}n{f' + {residue}' * bool(residue)})"
+    multiple = f"{step}n" if step > 1 else "n"
+    place = f"c({multiple} + {residue})" if residue else f"c({multiple})"
     statement = f"{place} ≡ 0 mod {modulus}" if modulus else f"{place} = 0"
     return finding(statement, _FEWEST // 2, count, step=step, residue=residue, modulus=modulus)
 
 
 def nearly_always(sample: Sample) -> list[Conjecture]:
     """Say once that nearly every coefficient is zero, or that nearly every other one is divisible by a small prime."""
-    nonzero, found = [c for c in sample.values if c], []
-    if 0 < 10 * len(nonzero) <= len(sample.values) and len(nonzero) >= _FEWEST:
-        found.append(
-            finding(
-                "c(n) is almost always zero",
-                len(sample.values) // 2,
-                len(sample.values),
-                modulus=0,
-                exceptions=len(nonzero),
-            )
-        )
-    residues = [int(c.p % 30030) for c in nonzero] if all(c.q == 1 for c in nonzero) else []
-    for prime in (2, 3, 5, 7, 11, 13) if len(residues) >= 100 else ():
+    nonzero = [c for c in sample.values if c]
+    found = []
+    if len(nonzero) >= _FEWEST and _RARE * len(nonzero) <= len(sample.values):
+        found.append(_almost_always("zero", 0, len(nonzero), len(sample.values)))
+    if len(nonzero) < _FEWEST_FOR_A_PRIME or any(c.q != 1 for c in nonzero):
+        return found
+    primorial = prod(_SMALL_PRIMES)
+    residues = [int(c.p % primorial) for c in nonzero]
+    for prime in _SMALL_PRIMES:
         exceptions = sum(r % prime != 0 for r in residues)
-        if 0 < 10 * exceptions <= len(nonzero):
+        if 0 < _RARE * exceptions <= len(nonzero):
             what = "even" if prime == 2 else f"divisible by {prime}"
-            found.append(
-                finding(
-                    f"c(n) is almost always {what}",
-                    len(nonzero) // 2,
-                    len(nonzero),
-                    modulus=prime,
-                    exceptions=exceptions,
-                )
-            )
+            found.append(_almost_always(what, prime, exceptions, len(nonzero)))
     return found
+
+
+def _almost_always(what: str, modulus: int, exceptions: int, total: int) -> Conjecture:
+    return finding(f"c(n) is almost always {what}", total // 2, total, modulus=modulus, exceptions=exceptions)

@@ -14,6 +14,10 @@ from astragal.numbers.records import Conjecture, conjectured_number
 
 Basis = Callable[[Real], Iterable[Real]] | Sequence[Callable[[Real], Real]]
 
+_BITS, _BITS_PER_TERM = 256, 24
+_SAFETY = 3
+_LEAST_EXPOSED = 1e-9
+
 
 def fit(f: Callable[[Real], Real], basis: Basis, points: Iterable[Real]) -> tuple[Conjecture, ...]:
     """The coefficients c with f(x) ≈ Σ cᵢ·basisᵢ(x), as x runs along the points toward 0 or ∞.
@@ -32,18 +36,25 @@ def fit(f: Callable[[Real], Real], basis: Basis, points: Iterable[Real]) -> tupl
     count = len(rows[0]) if rows else 0
     if not count or len(xs) < count + 2 or any(len(row) != count for row in rows):
         raise InputError("a fit needs one list of basis terms, and at least two more points than terms")
-    size, bits = max(count, len(xs) // 2), 256 + 24 * count
+    size = max(count, len(xs) // 2)
+    bits = _BITS + _BITS_PER_TERM * count
     values = [accurate_ball(Number(f(x)), bits) for x in track(xs, "sampling")]
     with working(8 * bits):
         matrix = [[accurate_ball(entry, 4 * bits) for entry in row] for row in rows]
         starts = 0, (len(xs) - size) // 2, len(xs) - size
-        *earlier, last = (_least_squares(matrix[s : s + size], values[s : s + size]) for s in starts)
-        # If the error falls like √x or faster, a move of the points by a factor r exposes √r − 1 of it or more.
-        moved = abs(float(abs(Number(xs[-1]))) / (float(abs(Number(xs[size - 1]))) or 1)) ** 0.5
-        caution = 3 / min(1, max(moved - 1, 1 / moved - 1 if moved else 1, 1e-9))
-        evidence = f"stable over three fits of {count} terms, each on {size} of {len(xs)} points"
-        spreads = [abs(c - earlier[0][i]).max(abs(c - earlier[1][i])) for i, c in enumerate(last)]
-        return tuple(conjectured_number(*endpoints(c + error(s * caution)), evidence) for c, s in zip(last, spreads))
+        first, middle, last = (_least_squares(matrix[s : s + size], values[s : s + size]) for s in starts)
+        caution = _caution(Number(xs[size - 1]), Number(xs[-1]))
+        spreads = [abs(c - a).max(abs(c - b)) for a, b, c in zip(first, middle, last)]
+        ranges = [endpoints(c + error(spread * caution)) for c, spread in zip(last, spreads)]
+    evidence = f"stable over three fits of {count} terms, each on {size} of {len(xs)} points"
+    return tuple(conjectured_number(lower, upper, evidence) for lower, upper in ranges)
+
+
+def _caution(earlier: Number, later: Number) -> float:
+    """If the error falls like √x or faster, a move of the points by a factor r exposes √r − 1 of it or more."""
+    root = (abs(float(later)) / (abs(float(earlier)) or 1)) ** 0.5
+    exposed = max(root, 1 / root) - 1 if root else 1
+    return _SAFETY / min(1, max(exposed, _LEAST_EXPOSED))
 
 
 def _least_squares(rows: list[list[arb]], values: list[arb]) -> list[arb]:

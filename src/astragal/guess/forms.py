@@ -121,3 +121,9 @@ def _isolated(p: fmpz_poly, near: arb) -> Form | None:
         if len(found) == 1:
             return Form(f"roots(lambda x: {polynomial_text(p)}, {a}, {b})[0]", found[0])
     return None
+
+
+def power_text(base: str, exponent: fmpq | int) -> str:
+    if exponent == 1:
+        return base
+    return f"{base}^{exponent}" if fmpq(exponent).q == 1 else f"{base}^({exponent})"

@@ -1,5 +1,6 @@
 """The signs and the size of coefficients."""
 
+import operator
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
@@ -13,8 +14,17 @@ from astragal.guess.fit import fit
 from astragal.guess.sample import DEFAULT_TERMS, Sample, finding, sample_of
 from astragal.numbers.number import Number
 from astragal.numbers.records import Conjecture, stable_range
+from astragal.numbers.standings import unnoted
 
 MOST_SIGN_PERIOD = 24
+_SPARE_SIGNS = 16  # in the later half, after two periods
+_FEWEST_FOR_SLIPS = 50  # signs in the later half
+_RARE = 8  # fewer than one sign in so many may slip
+_LISTED = 8
+_FEWEST_POINTS, _USUAL_POINTS = 10, 40  # for a fit
+_LONG_SAMPLE, _HIDDEN_PERIODS = 1000, 12  # a long sample steps over any period in the sizes that divides this
+_STEADY = 300  # a law's first parameter moves by less than one part in so many
+_PARAMETER_DIGITS = 8
 
 # Each law lists the terms of log|c(n)|: two that it reports, and then some that absorb the error.
 _LAWS: dict[str, Callable[[Number], list[Any]]] = {
@@ -31,31 +41,49 @@ def sign_pattern(series: Any, terms: int = DEFAULT_TERMS) -> Conjecture | None:
 
 
 def find_signs(sample: Sample) -> Conjecture | None:
-    signs = ["+" if c > 0 else "-" if c < 0 else "0" for c in sample.values]
-    half = len(signs) // 2
     if sample.modulus:
         return None
-    for period in range(1, min(MOST_SIGN_PERIOD, (half - 16) // 2) + 1):
-        if signs[half + period :] == signs[half:-period]:
-            pattern = [signs[half + (r - sample.start - half) % period] for r in range(period)]
-            exceptions = [n for n, sign in enumerate(signs, sample.start) if sign != pattern[n % period]]
-            unless = f", except at n = {listed(exceptions)}" * bool(exceptions)
-            statement = (
-                f"the signs repeat {' '.join(pattern)}" + f" for n ≡ 0, 1, … mod {period}" * (period > 1) + unless
-            )
-            fitted = max(exceptions, default=sample.start - 1) + 1 - sample.start + period
-            return finding(statement, fitted, len(signs), pattern="".join(pattern), exceptions=exceptions)
-    for manner, slip in (("alternate", True), ("stay the same", False)):
-        slips = [n for n, (a, b) in enumerate(pairwise(signs), sample.start) if (a == b) == slip or "0" in (a, b)]
-        if half >= 50 and 8 * sum(n - sample.start >= half for n in slips) < half:
-            return finding(
-                f"the signs {manner}, but slip after n = {listed(slips)}", half, len(signs), pattern=manner, slips=slips
-            )
+    signs = [_sign(c) for c in sample.values]
+    return _repeating(signs, sample.start) or _slipping(signs, sample.start)
+
+
+def _sign(c: fmpq) -> str:
+    if c == 0:
+        return "0"
+    return "+" if c > 0 else "-"
+
+
+def _repeating(signs: list[str], start: int) -> Conjecture | None:
+    half = len(signs) // 2
+    periods = range(1, min(MOST_SIGN_PERIOD, (half - _SPARE_SIGNS) // 2) + 1)
+    period = next((p for p in periods if signs[half + p :] == signs[half:-p]), None)
+    if period is None:
+        return None
+    pattern = [signs[half + (r - start - half) % period] for r in range(period)]
+    exceptions = [n for n, sign in enumerate(signs, start) if sign != pattern[n % period]]
+    statement = f"the signs repeat {' '.join(pattern)}"
+    if period > 1:
+        statement += f" for n ≡ 0, 1, … mod {period}"
+    if exceptions:
+        statement += f", except at n = {listed(exceptions)}"
+    fitted = max(exceptions, default=start - 1) + 1 - start + period
+    return finding(statement, fitted, len(signs), pattern="".join(pattern), exceptions=exceptions)
+
+
+def _slipping(signs: list[str], start: int) -> Conjecture | None:
+    half = len(signs) // 2
+    for manner, is_slip in (("alternate", operator.eq), ("stay the same", operator.ne)):
+        slips = [n for n, (a, b) in enumerate(pairwise(signs), start) if is_slip(a, b) or "0" in (a, b)]
+        late = [n for n in slips if n - start >= half]
+        if half >= _FEWEST_FOR_SLIPS and _RARE * len(late) < half:
+            statement = f"the signs {manner}, but slip after n = {listed(slips)}"
+            return finding(statement, half, len(signs), pattern=manner, slips=slips)
     return None
 
 
 def listed(indices: Sequence[int]) -> str:
-    return ", ".join(map(str, indices[:8])) + f", … ({len(indices):,} in all)" * (len(indices) > 8)
+    first = ", ".join(map(str, indices[:_LISTED]))
+    return f"{first}, … ({len(indices):,} in all)" if len(indices) > _LISTED else first
 
 
 def peaks(sizes: Sequence[Any], start: int = 0) -> dict[Number, fmpq]:
@@ -79,37 +107,51 @@ def growth_law(series: Any, terms: int = DEFAULT_TERMS) -> Conjecture | None:
 
 
 def find_growth(sample: Sample) -> Conjecture | None:
-    signs, sizes = find_signs(sample), [abs(c) for c in sample.values]
+    signs = find_signs(sample)
     if signs is None:
         return None
-    if slipping := "slips" in signs.details:
-        points = peaks(sizes, sample.start)
-    else:  # one residue class, where the coefficients are largest
-        stride = len(signs["pattern"]) * (12 if len(sizes) > 1000 else 1)
-        last = max(range(len(sizes) - stride, len(sizes)), key=sizes.__getitem__)
-        chosen = range(last, max(len(sizes) // 8, -sample.start), -stride * max(len(sizes) // stride // 40, 1))
-        points = {Number(sample.start + i): sizes[i] for i in reversed(chosen) if sizes[i]}
-    laws = []
-    for law, basis in _LAWS.items() if len(points) >= 10 else ():
+    sizes = [abs(c) for c in sample.values]
+    if "slips" in signs.details:
+        return _law("the peaks of |c(n)| grow", peaks(sizes, sample.start), terms=3)
+    return _law("|c(n)| grows", _largest_class(sizes, sample.start, len(signs["pattern"])), terms=5)
+
+
+def _largest_class(sizes: list[fmpq], start: int, period: int) -> dict[Number, fmpq]:
+    """Return some late sizes from one residue class, where the coefficients are largest."""
+    stride = period * _HIDDEN_PERIODS if len(sizes) > _LONG_SAMPLE else period
+    last = max(range(len(sizes) - stride, len(sizes)), key=sizes.__getitem__)
+    step = stride * max(len(sizes) // stride // _USUAL_POINTS, 1)
+    chosen = range(last, max(len(sizes) // 8, -start), -step)
+    return {Number(start + i): sizes[i] for i in reversed(chosen) if sizes[i]}
+
+
+@unnoted()
+def _law(subject: str, points: dict[Number, fmpq], terms: int) -> Conjecture | None:
+    """Fit each law, and return the one whose first parameter moves least."""
+    if len(points) < _FEWEST_POINTS:
+        return None
+    steady = []
+    for law, basis in _LAWS.items():
         try:
-            found = fit(lambda n: log(points[n]), partial(_first_terms, basis, 3 if slipping else 5), points)
+            found = fit(lambda n: log(points[n]), partial(_first_terms, basis, terms), points)
         except Undecided:
             continue
-        if (ends := stable_range(found[0])) and 300 * (ends[1] - ends[0]) < abs(ends[0]):
-            laws.append(((ends[1] - ends[0]) / abs(ends[0]), law, found[: law.count("{")]))
-    if not laws:
+        if ends := stable_range(found[0]):
+            lower, upper = ends
+            if _STEADY * (upper - lower) < abs(lower):
+                steady.append(((upper - lower) / abs(lower), law, found[: law.count("{")]))
+    if not steady:
         return None
-    _, law, parameters = min(laws, key=lambda entry: entry[0])
-    text = law.format(*(p.digits(8) if stable_range(p) else "?" for p in parameters))
+    _, law, parameters = min(steady, key=lambda entry: entry[0])
+    text = law.format(*(p.digits(_PARAMETER_DIGITS) if stable_range(p) else "?" for p in parameters))
+    fitted = len(points) // 2
     details = {
         "law": law.format("a", "b"),
         "parameters": parameters,
-        "fitted": len(points) // 2,
-        "confirmed": len(points) - len(points) // 2,
+        "fitted": fitted,
+        "confirmed": len(points) - fitted,
     }
-    return Conjecture(
-        f"{'the peaks of |c(n)| grow' if slipping else '|c(n)| grows'} like {text}", parameters[0].evidence, details
-    )
+    return Conjecture(f"{subject} like {text}", parameters[0].evidence, details)
 
 
 def _first_terms(basis: Callable[[Number], list[Any]], count: int, n: Number) -> list[Any]:

@@ -1,12 +1,12 @@
 """A series as c·q^s·Π (1 − qⁿ)^(−a_n), and patterns in the exponents."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_poly
 
 from astragal.base.errors import InputError
-from astragal.guess.forms import Form, product
+from astragal.guess.forms import Form, power_text, product
 from astragal.guess.sample import DEFAULT_TERMS, Sample, finding, sample_of
 from astragal.numbers.literals import to_fraction
 from astragal.numbers.number import Number, whole
@@ -16,6 +16,16 @@ from astragal.series.polynomials import Poly, inverse, times
 from astragal.series.series import Series, normalised
 
 MOST_PERIOD = 120
+_FIRST_FEW = 32
+_MOST_EXPONENT_BITS = 40
+_SPARE = 6  # exponents that must be left over, after two periods
+
+
+class _Pattern(NamedTuple):
+    kind: str
+    fitted: int
+    factors: list[tuple[str, fmpq]]  # each base, and its power
+    details: dict[str, Any]
 
 
 def product_exponents(series: Any, n: int) -> list[int | Fraction]:
@@ -65,41 +75,47 @@ def leading_exponents(sample: Sample, n: int) -> list[fmpq]:
 
 def find_product(sample: Sample) -> Conjecture | None:
     # Without a pattern the exponents grow quickly, so a few are tried before all.
-    for n in (32, 4 * MOST_PERIOD, len(sample.values)):
+    pattern = None
+    for n in (_FIRST_FEW, 4 * MOST_PERIOD, len(sample.values)):
         exponents = leading_exponents(sample, n)
-        if (
-            not exponents
-            or any(a.height_bits() > 40 for a in exponents)
-            or (n > 32 and not (pattern := _pattern(exponents)))
-        ):
+        if not exponents or any(a.height_bits() > _MOST_EXPONENT_BITS for a in exponents):
             return None
-    assert pattern is not None
-    kind, fitted, powers, details = pattern
+        if n > _FIRST_FEW:
+            pattern = _eta_quotient(exponents) or _periodic_product(exponents)
+            if pattern is None:
+                return None
+    if pattern is None:
+        return None
     first = next(i for i, c in enumerate(sample.values) if c)
-    bases = [("q", sample.prefactor + sample.start + first), *powers]
-    form = product(sample.values[first], [(Form(text, Number(2) ** fmpq(1, 2)), power) for text, power in bases]).text
-    return finding(form, fitted + 1, len(exponents) + 1, kind=kind, form=form, **details)
+    factors = [("q", sample.prefactor + sample.start + first), *pattern.factors]
+    irrational = Number(2) ** fmpq(1, 2)  # a Form needs a value; one that is not rational keeps its text whole
+    form = product(sample.values[first], [(Form(text, irrational), power) for text, power in factors]).text
+    return finding(form, pattern.fitted + 1, len(exponents) + 1, kind=pattern.kind, form=form, **pattern.details)
 
 
-def _pattern(exponents: list[fmpq]) -> tuple[str, int, list[tuple[str, fmpq]], dict[str, Any]] | None:
-    most = min(MOST_PERIOD, (len(exponents) - 6) // 2)
+def longest_period(exponents: int) -> int:
+    """Return the longest period, or the highest level, that so many exponents can show."""
+    return max(min(MOST_PERIOD, (exponents - _SPARE) // 2), 0)
+
+
+def _eta_quotient(exponents: list[fmpq]) -> _Pattern | None:
     powers = [fmpq(0), *(-a for a in exponents)]  # −a_n is the sum of the powers of euler(d) over the divisors d of n
     for d in range(1, len(exponents) // 2 + 1):
         if powers[d]:
             powers[2 * d :: d] = [power - powers[d] for power in powers[2 * d :: d]]
     levels = {d: power for d, power in enumerate(powers) if power}
-    if most >= 1 and max(levels, default=0) <= most:
-        details = {"powers": {d: Number(power) for d, power in levels.items()}}
-        return "eta quotient", max(levels, default=0), [(f"euler({d})", power) for d, power in levels.items()], details
-    for period in range(1, most + 1):
+    highest = max(levels, default=0)
+    if max(highest, 1) > longest_period(len(exponents)):
+        return None
+    factors = [(f"euler({d})", power) for d, power in levels.items()]
+    return _Pattern("eta quotient", highest, factors, {"powers": {d: Number(power) for d, power in levels.items()}})
+
+
+def _periodic_product(exponents: list[fmpq]) -> _Pattern | None:
+    for period in range(1, longest_period(len(exponents)) + 1):
         if exponents[period:] == exponents[:-period]:
-            factors = [
-                (f"pochhammer(q{f'^{k}' * (k > 1)}, q^{period})", -a) for k, a in enumerate(exponents[:period], 1)
-            ]
-            return (
-                "periodic product",
-                period,
-                factors,
-                {"period": period, "exponents": [Number(a) for a in exponents[:period]]},
-            )
+            cycle = exponents[:period]
+            factors = [(f"pochhammer({power_text('q', k)}, q^{period})", -a) for k, a in enumerate(cycle, 1)]
+            details = {"period": period, "exponents": [Number(a) for a in cycle]}
+            return _Pattern("periodic product", period, factors, details)
     return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from math import log10
 
-from flint import arb, fmpz_mat
+from flint import arb, fmpz, fmpz_mat
 
 from astragal.base.errors import InputError
 from astragal.base.limits import IDENTIFY_DIGITS, RELATION_TERMS
@@ -14,20 +14,30 @@ from astragal.numbers.number import Number, Real, whole
 from astragal.numbers.records import Conjecture
 
 LIKELY_MARGIN = 5  # digits left over, after all that the search has spent
+_BITS_PAST_EXACT = 4000
 
 
 def short_relation(values: Sequence[arb]) -> list[int] | None:
     """Return small integers c with Σ cᵢ·valuesᵢ consistent with zero, or None."""
-    noise = max(magnitude(v.rad()) if v.rad() > 0 else magnitude(v) - v.bits() - 4000 for v in values)
-    unit = arb((1, max(noise, max(map(magnitude, values)) - 4 * IDENTIFY_DIGITS.most)))
-    rows = [
-        [int(i == j) for j in range(len(values))] + [(v.mid() / unit).mid().floor().fmpz()]
-        for i, v in enumerate(values)
-    ]
+    finest = max(map(magnitude, values)) - 4 * IDENTIFY_DIGITS.most  # a digit is under four bits
+    unit = arb((1, max(finest, *map(_noise, values))))
+    rows: list[list[int | fmpz]] = []
+    for i, value in enumerate(values):
+        units = (value.mid() / unit).mid().floor().fmpz()
+        rows.append([*(int(i == j) for j in range(len(values))), units])
     coefficients = [int(c) for c in fmpz_mat(rows).lll().tolist()[0][:-1]]
-    if not any(coefficients) or not sum((c * v for c, v in zip(coefficients, values)), arb(0)).contains(0):
+    if not any(coefficients) or not _may_vanish(coefficients, values):
         return None
     return coefficients if next(c for c in coefficients if c) > 0 else [-c for c in coefficients]
+
+
+def _noise(x: arb) -> int:
+    """Return the power of two below which x says nothing."""
+    return magnitude(x.rad()) if x.rad() > 0 else magnitude(x) - x.bits() - _BITS_PAST_EXACT
+
+
+def _may_vanish(coefficients: Sequence[int], values: Sequence[arb]) -> bool:
+    return sum((c * v for c, v in zip(coefficients, values)), arb(0)).contains(0)
 
 
 def digits_spent(coefficients: Iterable[int]) -> float:
@@ -67,11 +77,11 @@ def relation(numbers: Iterable[Real], digits: int = 100) -> Conjecture | None:
     IDENTIFY_DIGITS.require(digits)
     rough, fine = ([blurred(x, count) for x in xs] for count in (digits, 2 * digits))
     with working(8 * digits + 64):
-        if (found := short_relation(rough)) is None or not sum((c * v for c, v in zip(found, fine)), arb(0)).contains(
-            0
-        ):
+        found = short_relation(rough)
+        if found is None or not _may_vanish(found, fine):
             return None
-        matched, spent = digits_matched(found, fine), digits_spent(found) + found.count(0) * log10(2)
+        matched = digits_matched(found, fine)
+        spent = digits_spent(found) + found.count(0) * log10(2)
     if matched - spent < LIKELY_MARGIN:
         return None
     statement = " + ".join(f"{c}*x{i}" for i, c in enumerate(found) if c).replace("+ -", "- ") + " = 0"

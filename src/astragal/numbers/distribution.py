@@ -11,10 +11,12 @@ from flint import fmpq, fmpz
 
 from astragal.base.errors import InputError
 from astragal.numbers.number import Number, Real, describe, ratio
+from astragal.numbers.standings import remembers_standing
 
 _SHOWN = 12
 
 
+@remembers_standing
 class Distribution(Mapping[Any, Number]):
     """The exact chance of each outcome: law[outcome], which is 0 for one that cannot happen.
 

@@ -65,6 +65,10 @@ def is_formula(value: Any) -> bool:
     return sympy is not None and isinstance(value, sympy.Basic)
 
 
+def symbols_in(value: Any) -> set[Any]:
+    return value.free_symbols if type(value) is not int and is_formula(value) else set()
+
+
 class _Reduced:
     """Tells Fraction that these integers are in lowest terms, which saves it a quadratic gcd."""
 
@@ -78,12 +82,3 @@ numbers.Rational.register(_Reduced)
 def to_fraction(x: fmpq) -> Fraction:
     reduced: Any = _Reduced(x)
     return Fraction(reduced)
-
-
-def rational_latex(x: fmpq) -> str:
-    sign = "-" if x < 0 else ""
-    return str(x.p) if x.q == 1 else rf"{sign}\frac{{{abs(x.p)}}}{{{x.q}}}"
-
-
-def decimal_latex(x: Rounded) -> str:
-    return rf"{x.significand()} \times 10^{{{fmpz(x.leading)}}}" if x.needs_exponent() else x.positional()

@@ -14,12 +14,13 @@ from flint import arb, fmpq, fmpz
 from astragal.base.errors import DomainError, InputError, Undecided, shortened
 from astragal.base.graphs import Stored, flattened, rebuilt
 from astragal.base.limits import DIGITS
+from astragal.base.looks import look_of
 from astragal.numbers import arithmetic, decide, tape
 from astragal.numbers.balls import NAN
 from astragal.numbers.compare import compare
 from astragal.numbers.formatting import DEFAULT_DIGITS, formatted
 from astragal.numbers.graph import RESTING, Node, is_resting, nodes_under, refusal, require_constant, taken
-from astragal.numbers.literals import as_rational, decimal_latex, rational_latex, read_rational, to_fraction
+from astragal.numbers.literals import as_rational, read_rational, to_fraction
 from astragal.numbers.operation import Operation
 from astragal.numbers.rounding import Rounded, Rule
 from astragal.numbers.standings import ROUGH, Graded, weakened, weakest
@@ -90,11 +91,7 @@ class Number(Node):
 
     def latex(self, digits: int = DEFAULT_DIGITS) -> str:
         """LaTeX for the fraction if the value is exact, and otherwise for its digits."""
-        if self._infinite:
-            return r"\infty" if self._infinite > 0 else r"-\infty"
-        if self._rational is not None:
-            return rational_latex(self._rational)
-        return decimal_latex(self._rounded(digits))
+        return look_of(self).latex(digits)
 
     def to_flint(self, digits: int = DEFAULT_DIGITS) -> fmpq | arb:
         """An fmpq if the value is rational, and otherwise an arb that contains it, good to `digits` where it can be."""
@@ -137,9 +134,7 @@ class Number(Node):
         return self.to_sympy()
 
     def _repr_latex_(self) -> str:
-        if self._standing == "exact":
-            return f"${self.latex()}$"
-        return rf"$\approx {self.latex()}\ \text{{({self._standing})}}$"
+        return look_of(self).notebook()
 
     def __str__(self) -> str:
         x = taken(self)

@@ -12,13 +12,14 @@ from typing import Any
 from flint import fmpq
 
 from astragal.base.errors import InputError, Undecided
+from astragal.base.looks import look_of
 from astragal.numbers import decide
 from astragal.numbers.balls import hull
 from astragal.numbers.formatting import DEFAULT_DIGITS
-from astragal.numbers.literals import decimal_latex
 from astragal.numbers.number import Number, Real, node
 from astragal.numbers.operation import Operation, real_only
 from astragal.numbers.rounding import Rounded, Rule
+from astragal.numbers.standings import unnoted
 
 CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
@@ -71,7 +72,7 @@ class Estimate:
         return f"{self} (estimated; {interval}; {self.trials:,} trials{unfinished}, seed {self.seed})"
 
     def _repr_latex_(self) -> str:
-        return rf"$\approx {self}\ \text{{(estimated)}}$"
+        return look_of(self).notebook()
 
 
 def estimated_digits(x: Estimate, rule: Rule | None = None) -> Rounded:
@@ -157,7 +158,7 @@ class Conjecture:
         return f"{self} (conjectured; {self.evidence})"
 
     def _repr_latex_(self) -> str | None:
-        return self._range and rf"$\approx {decimal_latex(stable_digits(self))}\ \text{{(conjectured)}}$"
+        return look_of(self).notebook()
 
 
 def stable_range(x: Conjecture) -> tuple[fmpq, fmpq] | None:
@@ -180,6 +181,7 @@ def stable_digits(x: Conjecture, rule: Rule | None = None) -> Rounded:
     return decide.rounded(number, rule)
 
 
+@unnoted()
 def conjectured_number(lower: fmpq, upper: fmpq, evidence: str) -> Conjecture:
     try:
         return Conjecture(Conjecture("", "", _range=(lower, upper)).digits(), evidence, _range=(lower, upper))

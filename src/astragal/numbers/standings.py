@@ -7,10 +7,13 @@ number's standing here, and whoever presents the answer asks what was noted.
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import copy
 from functools import singledispatch, wraps
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 
 # From the strongest to the weakest. The last two belong to the records, and no Number has them.
 STANDINGS = ("exact", "enclosed", "assumed", "given", "numerical", "estimated", "conjectured")
@@ -51,6 +54,16 @@ def noting() -> Iterator[set[str]]:
         note(*noted)
 
 
+@contextmanager
+def unnoted() -> Iterator[None]:
+    """For work whose result says by itself that it is a conjecture."""
+    token = _noted.set(None)
+    try:
+        yield
+    finally:
+        _noted.reset(token)
+
+
 @singledispatch
 def weakened(value: Any, standing: str) -> Any:
     """Return the value with each number or series in it no stronger than `standing`. Those two types register here."""
@@ -68,8 +81,57 @@ def keeps_standing(function: F) -> F:
 
     @wraps(function)
     def keeping(*arguments: Any, **keywords: Any) -> Any:
-        with noting() as noted:
+        noted: set[str] = set()
+        token = _noted.set(noted)  # as in `noting`, which is too slow for a call that takes a microsecond
+        try:
             value = function(*arguments, **keywords)
+        finally:
+            _noted.reset(token)
+            if noted:
+                note(*noted)
         return weakened(value, weakest(noted)) if noted else value
 
     return cast(F, keeping)
+
+
+def remembers_standing(kind: type[T]) -> type[T]:
+    """Make every answer of an object no stronger than what was noted while it was made, or while it answers.
+
+    Without this, a game that has decided something about a numerical weight would hand out the result as exact.
+    """
+
+    def making(init: F) -> Any:
+        @wraps(init)
+        def call(self: Any, *arguments: Any, **keywords: Any) -> None:
+            with noting() as noted:
+                init(self, *arguments, **keywords)
+            if noted:
+                self._rests_on = weakest(noted)
+
+        return call
+
+    def answering(method: F) -> Any:
+        @keeps_standing
+        @wraps(method)
+        def call(self: Any, *arguments: Any, **keywords: Any) -> Any:
+            if self._rests_on is not None:
+                note(self._rests_on)
+            return method(self, *arguments, **keywords)
+
+        return call
+
+    @weakened.register(kind)
+    def weakened_copy(original: Any, standing: str) -> Any:
+        if standing in PROVED:
+            return original
+        other = copy(original)
+        other._rests_on = weakest([standing, original._rests_on or "exact"])
+        return other
+
+    changed: Any = kind
+    changed._rests_on = None
+    changed.__init__ = making(changed.__init__)
+    for name, method in list(vars(kind).items()):
+        if isinstance(method, FunctionType) and (name == "__getitem__" or not name.startswith("_")):
+            setattr(kind, name, answering(method))
+    return kind

@@ -10,10 +10,11 @@ from astragal.base.progress import track
 from astragal.files.text import as_bytes, touching, write_files
 from astragal.language.evaluator import Names
 from astragal.paper import html
+from astragal.paper.drawing import render
 from astragal.paper.figure import FIGURE_KEYS, Figure, compute_figure
-from astragal.paper.formats import csv_table, latex_table, markdown_table
+from astragal.paper.formats import csv_table, markdown_table
+from astragal.paper.latex import latex_table
 from astragal.paper.macros import macros_file
-from astragal.paper.plot import render
 from astragal.paper.spec import Entry, Spec, read_spec
 from astragal.paper.table import TABLE_KEYS, compute_table
 
@@ -67,13 +68,14 @@ def _outputs(spec: Spec, out: Path, draw: bool) -> Files:
 
 def _figure_files(figure: Figure, stem: Path, draw: bool) -> Files:
     """A picture is drawn again only if its data or description has changed, or it is missing."""
-    files: Files = {stem.with_suffix(".csv"): figure.plot.csv(), stem.with_suffix(".tex"): figure.latex(stem.name)}
+    files: Files = {stem.with_suffix(".csv"): figure.csv(), stem.with_suffix(".tex"): figure.latex(stem.name)}
     unchanged = all(_holds(path, content) for path, content in files.items())
     images: Files = {}
     for form in figure.formats:
         with touching(path := stem.with_suffix(f".{form}")):
-            kept = unchanged and path.is_file() and path.read_bytes()
-        images[path] = kept or (render(figure.plot, form) if draw else b"not drawn")
+            images[path] = path.read_bytes() if unchanged and path.is_file() else b""
+        if not images[path]:
+            images[path] = render(figure.plot, form) if draw else b"not drawn"
     return images | files  # pictures first: if the writing is cut short, the old description still asks for new ones
 
 

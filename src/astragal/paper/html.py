@@ -5,10 +5,10 @@ from base64 import b64encode
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
-from astragal.paper.cells import Cell
 from astragal.paper.formats import MARKS, marks_used
-from astragal.paper.markup import pieces
 from astragal.paper.table import Grid
+from astragal.present.cells import Cell
+from astragal.present.markup import pieces
 
 _STYLE = """
 body { font: 17px/1.4 "STIX Two Text", Georgia, serif; max-width: 60em; margin: 2em auto; padding: 0 1em }
@@ -69,8 +69,11 @@ def html_table(grid: Grid) -> str:
     headers = (f'<th class="{grid.alignment(i)}">{to_html(c.header.text)}</th>' for i, c in enumerate(grid.columns))
     lines.append(f"<tr>{''.join(headers)}</tr></thead><tbody>")
     for index, row in enumerate(zip(*(_column(grid, i) for i in range(count)))):
-        lines.append("</tbody><tbody>" * (index in grid.rules) + f"<tr>{''.join(row)}</tr>")
-    notes = [f"({mark}) {meaning}" for mark, meaning in marks_used(grid)] + [to_html(grid.note)] * bool(grid.note)
+        opening = "</tbody><tbody><tr>" if index in grid.rules else "<tr>"
+        lines.append(f"{opening}{''.join(row)}</tr>")
+    notes = [f"({mark}) {meaning}" for mark, meaning in marks_used(grid)]
+    if grid.note:
+        notes.append(to_html(grid.note))
     return "\n".join([*lines, "</tbody></table>", *(f'<p class="note">{note}</p>' for note in notes), "</figure>"])
 
 

@@ -9,6 +9,7 @@ from astragal.files.text import write_files
 from astragal.language.evaluator import Names, extended
 from astragal.language.vocabulary import VOCABULARY
 from astragal.paper import formats, html
+from astragal.paper.latex import latex_table
 from astragal.paper.spec import Entry
 from astragal.paper.table import TABLE_KEYS, compute_table
 
@@ -31,7 +32,7 @@ class Table:
 
     def latex(self) -> str:
         """The table for LaTeX, with booktabs."""
-        return formats.latex_table(self._grid)
+        return latex_table(self._grid)
 
     def markdown(self) -> str:
         """The table as Markdown."""

@@ -6,9 +6,12 @@ from astragal.base.errors import InputError, located
 from astragal.base.progress import track
 from astragal.language.syntax import Source
 from astragal.language.typeset import typeset
-from astragal.paper.cells import STYLE_KEYS, Cell, Style
-from astragal.paper.formats import GENERATED
+from astragal.numbers.standings import noting
+from astragal.paper.latex import GENERATED
 from astragal.paper.spec import Entry, Spec
+from astragal.paper.styles import STYLE_KEYS, read_style
+from astragal.present import resting_on
+from astragal.present.cells import Cell, Style
 
 _KEYS = ("name", "value", "formula", *STYLE_KEYS)
 
@@ -34,16 +37,23 @@ def macros_file(spec: Spec) -> str:
                 raise InputError("two macros have this name")
             if name in _TAKEN or name.startswith("end"):
                 raise InputError(f"LaTeX reserves the name \\{name}")
-            cell = (
-                _formula(entry, spec)
-                if "formula" in entry
-                else Style.read(entry, giant="full").cell(entry.formula("value")(spec.names))
-            )
-            body = cell.latex if cell.kind in ("words", "missing", "list") else rf"\ensuremath{{{cell.latex}}}"
-            lines[name] = rf"\newcommand{{\{name}}}{{{body}}}" + f"% {cell.standing}" * (
-                cell.kind not in ("words", "formula")
-            )
+            cell = _formula(entry, spec) if "formula" in entry else _value(entry, spec)
+            lines[name] = _definition(name, cell)
     return "\n".join([f"% {GENERATED}", *lines.values()]) + "\n"
+
+
+def _definition(name: str, cell: Cell) -> str:
+    body = cell.latex if cell.is_prose else rf"\ensuremath{{{cell.latex}}}"
+    command = rf"\newcommand{{\{name}}}{{{body}}}"
+    goes_without_saying = cell.kind in ("words", "formula") and cell.standing == "exact"
+    return command if goes_without_saying else f"{command}% {cell.standing}"
+
+
+def _value(entry: Entry, spec: Spec) -> Cell:
+    style = read_style(entry, Style(giant="full"))
+    with noting() as standings:
+        value = entry.formula("value")(spec.names)
+    return resting_on(value, standings).cell(style)
 
 
 def _formula(entry: Entry, spec: Spec) -> Cell:

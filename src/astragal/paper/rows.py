@@ -7,7 +7,7 @@ from typing import Any
 from astragal.base.errors import InputError, located, shortened
 from astragal.files.tabular import cell_value, read_table
 from astragal.language.evaluator import Names
-from astragal.numbers.number import describe
+from astragal.numbers.number import Number, describe
 from astragal.paper.spec import Entry, Typed
 
 ROW_KEYS = ("rows", "data", "decimal", "where")
@@ -54,6 +54,7 @@ def describe_scope(scope: Names) -> str:
     def shown(value: Any) -> str:
         if isinstance(value, tuple | list):
             return f"({', '.join(map(shown, value))})"
-        return str(value) if getattr(value, "standing", "") == "given" else describe(value)
+        is_given = isinstance(value, Number) and value.standing == "given"
+        return str(value) if is_given else describe(value)
 
     return shortened(", ".join(f"{name} = {shown(v)}" for name, v in scope.items() if not isinstance(v, dict)))

@@ -12,10 +12,13 @@ from astragal.base.progress import track
 from astragal.language.evaluator import Names, extended
 from astragal.numbers.number import Number
 from astragal.numbers.records import Conjecture, Estimate
-from astragal.paper.cells import STYLE_KEYS, Cell, Style, words
-from astragal.paper.markup import to_latex
+from astragal.numbers.standings import noting
 from astragal.paper.rows import ROW_KEYS, describe_scope, row_scopes
 from astragal.paper.spec import Entry, Formula
+from astragal.paper.styles import STYLE_KEYS, read_style
+from astragal.present import present, resting_on
+from astragal.present.cells import Cell, Style, words
+from astragal.present.markup import to_latex
 
 TABLE_KEYS = (
     "name",
@@ -47,6 +50,7 @@ class Column:
     error: Formula | None
     scope: dict[str, Any]
     place: str
+    rests_on: frozenset[str] = frozenset()  # the unproved standings behind `scope`
 
 
 @dataclass(frozen=True)
@@ -64,9 +68,11 @@ class Grid:
 
     def alignment(self, index: int) -> str:
         kinds = {row[index].kind for row in self.rows} - {"missing"}
-        return self.columns[index].align or (
-            "left" if kinds == {"words"} else "right" if kinds == {"decimal"} else "center"
-        )
+        if self.columns[index].align:
+            return self.columns[index].align
+        if kinds == {"words"}:
+            return "left"
+        return "right" if kinds == {"decimal"} else "center"
 
     def groups(self) -> list[tuple[Cell | None, int, int]]:
         """Return each run of columns under one upper header, as (header, first, count); none if no column has one."""
@@ -80,27 +86,29 @@ class Grid:
 
 
 def compute_table(entry: Entry, names: Names, folder: Path) -> Grid:
-    columns, scopes = _columns(entry, names), row_scopes(entry, names, folder)
+    columns = _columns(entry, names)
+    with noting() as standings:
+        scopes = row_scopes(entry, names, folder)
+    standings.discard("given")  # a table of data may choose its rows by that data
     TABLE_CELLS.require(len(scopes) * len(columns))
     group = entry.formula("group") if "group" in entry else None
     rows, groups = [], []
     for number, scope in enumerate(track(scopes, f"table {entry.get('name', str, '')}"), 1):
-        with located(f"row {number}" + f" ({describe_scope(scope)})" * bool(scope)):
-            rows.append(_row(columns, extended(names, scope)))
-            groups.append(group and group(extended(names, scope)))
+        with located(f"row {number} ({describe_scope(scope)})" if scope else f"row {number}"):
+            rows.append(_row(columns, extended(names, scope), standings))
+            groups.append(None if group is None else group(extended(names, scope)))
     caption, note = entry.get("caption", str, ""), entry.get("note", str, "")
     to_latex(caption + " " + note)  # a character that pdflatex lacks is reported here, with its table
-    layout = "long" if entry.get("long", bool, len(rows) > _LONG_ROWS and "float" not in entry) else "float"
-    return Grid(
-        caption,
-        label_of(entry, "tab"),
-        note,
-        entry.choice("size", _SIZES, "normalsize"),
-        layout if entry.get("float", bool, True) or layout == "long" else "tabular",
-        columns,
-        rows,
-        {i for i in range(1, len(rows)) if groups[i] != groups[i - 1]},
-    )
+    size = entry.choice("size", _SIZES, "normalsize")
+    rules = {i for i in range(1, len(rows)) if groups[i] != groups[i - 1]}
+    return Grid(caption, label_of(entry, "tab"), note, size, _layout(entry, len(rows)), columns, rows, rules)
+
+
+def _layout(entry: Entry, rows: int) -> str:
+    floats = entry.get("float", bool, True)
+    if entry.get("long", bool, rows > _LONG_ROWS and "float" not in entry):
+        return "long"
+    return "float" if floats else "tabular"
 
 
 def label_of(entry: Entry, prefix: str) -> str:
@@ -115,34 +123,44 @@ def _columns(table: Entry, names: Names) -> list[Column]:
     columns = []
     for number, keys in enumerate(table.get("columns", list), 1):
         header = keys.get("header") if isinstance(keys, dict) else None
-        with located(place := f"column {number}" + (f" ('{shortened(header)}')" if isinstance(header, str) else "")):
+        place = f"column {number} ('{shortened(header)}')" if isinstance(header, str) else f"column {number}"
+        with located(place):
             entry = Entry(keys, _COLUMN_KEYS)
-            formula, title = entry.formula("value"), words(entry.get("header", str, ""))
-            column = Column(
-                title if "header" in entry else words(str(formula.source)),
-                words(entry.get("group", str)) if "group" in entry else None,
-                entry.choice("align", ("left", "center", "right"), ""),
-                _wrap(entry),
-                entry.choice("best", ("max", "min"), ""),
-                Style.read(entry, missing=table.get("missing", str, Style.missing)),
-                formula,
-                entry.formula("error") if "error" in entry else None,
-                {},
-                place,
-            )
-            if "for" not in entry:
-                columns.append(column)
-                continue
-            # One column for each value, under the header: a two-way grid.
-            for scope in entry.scopes("for", names):
-                values = list(scope.values())
-                own = Style().cell(values[0] if len(values) == 1 else values)
-                above = title if title.text else column.group
-                columns.append(
-                    replace(column, header=own, group=above, scope=scope, place=f"{place}, {describe_scope(scope)}")
-                )
+            column = _column(entry, Style(missing=table.get("missing", str, Style.missing)), place)
+            columns += _spread(column, entry, names) if "for" in entry else [column]
     if not columns:
         raise InputError("the table has no columns")
+    return columns
+
+
+def _column(entry: Entry, style: Style, place: str) -> Column:
+    formula = entry.formula("value")
+    return Column(
+        header=words(entry.get("header", str, str(formula.source))),
+        group=words(entry.get("group", str)) if "group" in entry else None,
+        align=entry.choice("align", ("left", "center", "right"), ""),
+        wrap=_wrap(entry),
+        best=entry.choice("best", ("max", "min"), ""),
+        style=read_style(entry, style),
+        formula=formula,
+        error=entry.formula("error") if "error" in entry else None,
+        scope={},
+        place=place,
+    )
+
+
+def _spread(column: Column, entry: Entry, names: Names) -> list[Column]:
+    """Make one column for each value of `for`, under the header: a two-way grid."""
+    above = column.header if entry.get("header", str) else column.group
+    with noting() as standings:
+        scopes = entry.scopes("for", names)
+    columns = []
+    for scope in scopes:
+        values = list(scope.values())
+        header = present(values[0] if len(values) == 1 else values).cell(Style())
+        place = f"{column.place}, {describe_scope(scope)}"
+        rests_on = frozenset(standings - {"given"})
+        columns.append(replace(column, header=header, group=above, scope=scope, place=place, rests_on=rests_on))
     return columns
 
 
@@ -154,23 +172,28 @@ def _wrap(entry: Entry) -> str:
     return share.places(3)
 
 
-def _row(columns: list[Column], names: Names) -> list[Cell]:
+def _row(columns: list[Column], names: Names, rests_on: set[str]) -> list[Cell]:
     values, cells = [], []
     for column in columns:
         with located(column.place):
-            values.append(column.formula(extended(names, column.scope)))
-            error = column.error and column.error(extended(names, column.scope))
-            cells.append(column.style.cell(values[-1], error))
-    for best, side in (("max", 1), ("min", -1)):
-        rivals = {
-            i: side * Number(float(values[i]) if isinstance(values[i], Estimate | Conjecture) else values[i])
-            for i, c in enumerate(columns)
-            if c.best == best and values[i] is not None
-        }
-        for i, value in rivals.items():
-            if not any(_beats(other, value) for other in rivals.values()):
-                cells[i] = replace(cells[i], bold=True)
+            with noting() as standings:
+                value = column.formula(extended(names, column.scope))
+            look = resting_on(value, standings | rests_on | column.rests_on)
+            error = None if column.error is None else column.error(extended(names, column.scope))
+            cells.append(look.cell(column.style) if error is None else look.cell_with_error(column.style, error))
+            values.append(value)
+    for i in _winners(columns, values, "max") + _winners(columns, values, "min"):
+        cells[i] = replace(cells[i], bold=True)
     return cells
+
+
+def _winners(columns: list[Column], values: list[Any], best: str) -> list[int]:
+    side = 1 if best == "max" else -1
+    rivals = {}
+    for i, (column, value) in enumerate(zip(columns, values)):
+        if column.best == best and value is not None:
+            rivals[i] = side * Number(float(value) if isinstance(value, Estimate | Conjecture) else value)
+    return [i for i, value in rivals.items() if not any(_beats(other, value) for other in rivals.values())]
 
 
 def _beats(x: Number, y: Number) -> bool:

@@ -12,6 +12,7 @@ from flint import fmpq, fmpq_poly
 from astragal.base.errors import DomainError, InputError, Undecided
 from astragal.base.graphs import Stored, flattened, rebuilt
 from astragal.base.limits import TERMS
+from astragal.base.looks import look_of
 from astragal.functions.table import of_other
 from astragal.numbers.graph import is_resting, rational_of, refusal, standing_of, taken
 from astragal.numbers.literals import as_rational, to_fraction
@@ -20,7 +21,6 @@ from astragal.numbers.standings import keeps_standing, note, weakened, weakest
 from astragal.series import operations
 from astragal.series.conversions import from_sympy, to_sympy
 from astragal.series.deferred import Deferred, deferrable, index_of
-from astragal.series.display import written
 from astragal.series.factored import Factors
 from astragal.series.graph import SeriesNode, SeriesOperation, in_order, terms
 from astragal.series.polynomials import coefficient, integers
@@ -65,7 +65,7 @@ class Series(SeriesNode):
 
     def latex(self, order: int | None = None) -> str:
         """LaTeX for the terms below q^order, with the O-term."""
-        return written(self, None if order is None else whole(order, "the order"), latex=True)
+        return look_of(self).latex(None if order is None else whole(order, "the order"))
 
     @keeps_standing
     def at(self, x: Real) -> Number:
@@ -134,10 +134,10 @@ class Series(SeriesNode):
         return from_sympy(expression, q, Series)
 
     def __repr__(self) -> str:
-        return written(self) if self._standing == "exact" else f"{written(self)} ({self._standing})"
+        return look_of(self).text()
 
     def _repr_latex_(self) -> str:
-        return f"${self.latex()}$"
+        return look_of(self).notebook()
 
     def __getitem__(self, index: Any) -> Any:
         """The coefficient of q^index as a Number, or a list of those in a slice."""

@@ -21,8 +21,10 @@ from astragal.numbers.distribution import Distribution, quantile_level
 from astragal.numbers.graph import rational_of, require_constant
 from astragal.numbers.number import Number, Real, apply, describe, inf, node, whole
 from astragal.numbers.records import Estimate
+from astragal.numbers.standings import remembers_standing
 
 
+@remembers_standing
 class Branching:
     """Roll `start` dice; their total is the next number of dice. The length T counts the rolls until the total is 0.
 
@@ -48,7 +50,7 @@ class Branching:
     def length_variance(self) -> Number:
         """The variance of T. It is ∞ where the mean is."""
         mean = self._moment(1)
-        return mean if mean is inf else self._moment(2) - mean**2
+        return mean if mean.is_infinite else self._moment(2) - mean**2
 
     def length_mode(self) -> tuple[int, ...]:
         """Every most likely length, among the finite ones."""
@@ -62,11 +64,9 @@ class Branching:
         level = quantile_level(p)
         if self.start and len(self._chances) > 1 and level >= self.extinction():
             return inf
-        n = (
-            0
-            if self.start == 0
-            else length.first_not_above(self.start, self._ending_chances, 1 - level / self.extinction())
-        )
+        if self.start == 0:
+            return 0
+        n = length.first_not_above(self.start, self._ending_chances, 1 - level / self.extinction())
         while self.p_longer(n) > 1 - level:
             n += 1
         return n
@@ -97,7 +97,8 @@ class Branching:
         """The law of the number of dice after n rolls."""
         law, f = fmpq_poly([0, 1]), self._generating_function()
         BRANCHING_ROLLS.require(n := whole(n, "the number of rolls", 0))
-        _require_size(f, max(f.degree(), 1) ** min(max(n - 1, 0), 64) * self.start * bool(n))
+        if n > 0:  # 2^64 is past the limit already
+            _require_size(f, max(f.degree(), 1) ** min(n - 1, 64) * self.start)
         for _ in range(n if self.start else 0):
             _require_size(law, f.degree() * self.start)
             law = f(law)
@@ -119,7 +120,9 @@ class Branching:
 
     def mean_total(self) -> Number:
         """The mean number of dice rolled in all."""
-        return Number(0) if self.start == 0 else inf if self._mean >= 1 else self.start / (1 - self._mean)
+        if self.start == 0:
+            return Number(0)
+        return inf if self._mean >= 1 else self.start / (1 - self._mean)
 
     def total_variance(self) -> Number:
         """The variance of the number of dice rolled in all. It is ∞ where the mean is."""
@@ -181,7 +184,7 @@ class Branching:
 
     @cached_property
     def _rationals(self) -> list[fmpq] | None:
-        rationals = [rational_of(chance) for chance in self._chances if rational_of(chance) is not None]
+        rationals = [rational for rational in map(rational_of, self._chances) if rational is not None]
         return rationals if len(rationals) == len(self._chances) else None
 
     def extinction(self) -> Number:
@@ -191,15 +194,15 @@ class Branching:
         1/8 (exact)
         """
         e = self._extinction_of_one
-        if rational_of(e) not in (None, 0, 1) and self.start * rational_of(e).height_bits() > EXACT_DIGITS.most:
+        rational = rational_of(e)
+        if rational is not None and 0 < rational < 1 and self.start * rational.height_bits() > EXACT_DIGITS.most:
             return node(RATIONAL_POWER, e, fmpq(self.start))
         return e**self.start if self.start else Number(1)
 
     def extinction_polynomial(self) -> list[int]:
         """The minimal polynomial of e, the chance that one die's line ends: its coefficients from the constant up."""
-        e = self._extinction_of_one
-        if rational_of(e) is not None:
-            return [int(-rational_of(e).p), int(rational_of(e).q)]
+        if (e := rational_of(self._extinction_of_one)) is not None:
+            return [int(-e.p), int(e.q)]
         # e is the only root of f(s) − s strictly between 0 and 1, and it is simple: its factor changes sign there.
         factors = (self._generating_function() - fmpq_poly([0, 1])).numer().factor()[1]
         (factor,) = (factor for factor, _ in factors if factor(0) * factor(1) < 0)
@@ -244,9 +247,8 @@ def _read_chances(faces: Any) -> list[Number]:
     if isinstance(faces, str) or not isinstance(faces, Iterable):
         raise InputError(f"the faces must be a list such as [0, 0, 2], or map faces to weights, not {describe(faces)}")
     weights: dict[int, Number] = {}
-    for face, weight in (
-        faces if isinstance(faces, Mapping) else Counter(whole(face, "a face", 0) for face in faces)
-    ).items():
+    listed = faces if isinstance(faces, Mapping) else Counter(whole(face, "a face", 0) for face in faces)
+    for face, weight in listed.items():
         face, weight = whole(face, "a face", 0), Number(weight)
         require_constant(weight)
         if not 0 <= weight < inf:

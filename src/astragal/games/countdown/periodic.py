@@ -44,8 +44,10 @@ def limit_of_word(word: list[int]) -> fmpq:
     """Return π·x(0), where πM = π and Σπ = 1 for the word's matrix M. The first window is (0, …, 0, 1)."""
     size, scale = max(word), prod(word)
     # Row j is column j of M − I. The first equation follows from the others, so Σπ = 1 takes its place.
-    rows = [follow(word, [fmpz(i == j) for i in range(size)])[0] for j in range(size)]
-    rows = [[fmpz(1)] * size, *([entry - scale * (i == j) for i, entry in enumerate(rows[j])] for j in range(1, size))]
+    rows = [list(follow(word, [fmpz(i == j) for i in range(size)])[0]) for j in range(size)]
+    for j in range(size):
+        rows[j][j] -= scale
+    rows[0] = [fmpz(1)] * size
     return fmpz_mat(rows).solve(fmpz_mat(size, 1, [1] + [0] * (size - 1)))[size - 1, 0]
 
 

@@ -9,6 +9,7 @@ from flint import fmpq
 from astragal.base.errors import InputError
 from astragal.games.custom.rules import exact_formula
 from astragal.numbers.graph import rational_of
+from astragal.numbers.literals import symbols_in
 from astragal.numbers.number import Number, describe
 
 
@@ -22,7 +23,7 @@ class Field:
             self._field = sympy.field(self.symbols, sympy.QQ)[0]
 
     def element(self, value: Any) -> Any:
-        if getattr(value, "free_symbols", None):
+        if symbols_in(value):
             try:
                 return self._field.from_expr(exact_formula(value))
             except ValueError:

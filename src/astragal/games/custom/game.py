@@ -17,10 +17,12 @@ from astragal.games.sampling import Chance
 from astragal.numbers.distribution import Distribution
 from astragal.numbers.number import describe, inf, whole
 from astragal.numbers.records import Estimate
+from astragal.numbers.standings import remembers_standing
 
 OfState = Callable[[Any], Any]
 
 
+@remembers_standing
 class Game:
     """A game from a start, and a function from a state to what happens next.
 
@@ -35,16 +37,16 @@ class Game:
     """
 
     def __init__(self, start: State, moves: Moves, max_states: int = GAME_STATES.most) -> None:
-        self.start, self._moves, self.max_states = start, _function(moves, "moves"), whole(max_states, "max_states", 1)
+        self.start = start
+        self._moves = _function(moves, "moves")
+        self.max_states = whole(max_states, "max_states", 1)
 
     def solve(self, goal: OfState | None = None, payoff: OfState | None = None, play: Any = "best") -> Solution:
         """Values and best choices for every state: for reaching a goal, for a final payoff, or else for ending soon."""
         if goal is not None and payoff is not None:
             raise InputError("give a goal or a payoff, not both")
-        graph, side = (
-            self._graph(play, None if goal is None else _function(goal, "the goal")),
-            -1 if _is(play, "worst") else 1,
-        )
+        graph = self._graph(play, None if goal is None else _function(goal, "the goal"))
+        side = -1 if _is(play, "worst") else 1
         if goal is not None:
             return Solution(graph, lambda i: int(i in graph.goals), side)
         if payoff is not None:

@@ -5,10 +5,15 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
+from astragal.base.interrupts import interruptibly
 from astragal.base.limits import require_memory
 from astragal.base.progress import task
 
 Rows = dict[int, dict[int, Any]]
+
+_DENSE_COST, _DENSE_SHARE = 64, 16  # a core is dense once a step changes more entries than this, and this share of all
+_QUICK_WORK = 10**8  # states³ times bits: a few tenths of a second
+_BYTES_PER_ENTRY = 400
 
 
 def solve(rows: Rows, constants: dict[int, Any]) -> tuple[dict[int, Any], Any]:
@@ -23,14 +28,15 @@ def solve(rows: Rows, constants: dict[int, Any]) -> tuple[dict[int, Any], Any]:
             users[j].add(i)
     heap = [(len(users[i]) * len(rows[i]), i) for i in rows]
     heapify(heap)
-    rational, eliminated = isinstance(next(iter(constants.values())), fmpq), []
+    is_rational = isinstance(next(iter(constants.values())), fmpq)
+    eliminated = []
     with task("eliminating states", len(rows)) as advance:
         while heap:
             cost, i = heappop(heap)
             if (now := len(users[i]) * len(rows[i])) > cost:
                 heappush(heap, (now, i))
                 continue
-            if rational and now > 64 and 16 * now > len(rows) ** 2:
+            if is_rational and now > _DENSE_COST and _DENSE_SHARE * now > len(rows) ** 2:
                 break
             eliminated.append((i, _eliminate(i, rows, constants, users)))
             advance(1)
@@ -61,7 +67,13 @@ def _eliminate(i: int, rows: Rows, constants: dict[int, Any], users: dict[int, s
 
 
 def _dense(rows: Rows, constants: dict[int, Any]) -> tuple[dict[int, Any], Any]:
-    require_memory(400 * len(rows) ** 2, f"a dense system of {len(rows):,} states")
-    matrix = fmpq_mat([[int(i == j) - row.get(j, 0) for j in rows] for i, row in rows.items()])
-    numerators, denominator = matrix.solve(fmpq_mat([[constants[i]] for i in rows])).numer_denom()
-    return dict(zip(rows, map(fmpq, numerators.entries()))), denominator
+    require_memory(_BYTES_PER_ENTRY * len(rows) ** 2, f"a dense system of {len(rows):,} states")
+
+    def solved() -> tuple[list[Any], Any]:
+        matrix = fmpq_mat([[int(i == j) - row.get(j, 0) for j in rows] for i, row in rows.items()])
+        numerators, denominator = matrix.solve(fmpq_mat([[constants[i]] for i in rows])).numer_denom()
+        return numerators.entries(), denominator
+
+    bits = max((a.height_bits() for row in rows.values() for a in row.values()), default=0)
+    numerators, denominator = interruptibly(solved) if len(rows) ** 3 * bits > _QUICK_WORK else solved()
+    return dict(zip(rows, map(fmpq, numerators))), denominator

@@ -6,7 +6,7 @@ from typing import Any
 
 from astragal.base.errors import AstragalError, InputError, placed, shortened
 from astragal.numbers.graph import rational_of
-from astragal.numbers.literals import is_formula
+from astragal.numbers.literals import is_formula, symbols_in
 from astragal.numbers.number import Number, describe
 
 State = Hashable
@@ -49,7 +49,7 @@ def options(moves: Moves, state: State, policy: Moves | None) -> Mapping[Any, An
 
 
 def checked(weights: tuple[Any, ...]) -> Weights:
-    if any(getattr(weight, "free_symbols", None) for weight in weights):
+    if any(map(symbols_in, weights)):
         import sympy
 
         formulas = [sympy.cancel(exact_formula(w) if is_formula(w) else _exact(w).to_sympy()) for w in weights]

@@ -9,7 +9,9 @@ from astragal.games.custom.field import Field
 from astragal.games.custom.graph import Graph
 from astragal.games.custom.rules import State, complaint, named
 from astragal.games.custom.solve import Solver
+from astragal.numbers.literals import symbols_in
 from astragal.numbers.number import inf
+from astragal.numbers.standings import remembers_standing
 
 
 class _Start:
@@ -22,6 +24,7 @@ class _Start:
 _START = _Start()
 
 
+@remembers_standing
 class Solution:
     """The values and best choices of a game, from Game.solve."""
 
@@ -32,15 +35,17 @@ class Solution:
             if not actions:
                 try:
                     ends[i] = payoff(i) if payoff else 0
-                    if type(ends[i]) is not int and not getattr(ends[i], "free_symbols", None):
+                    if type(ends[i]) is not int and not symbols_in(ends[i]):
                         ends[i] = Field(()).element(ends[i])
                 except Exception as error:
                     raise complaint(graph.states[i], error) from error
-        self._field = field = Field(graph.symbols.union(*(getattr(end, "free_symbols", ()) for end in ends.values())))
+        self._field = field = Field(graph.symbols.union(*map(symbols_in, ends.values())))
         if field.symbols and graph.has_decisions:
             raise InputError("with symbols, best play depends on their values; give a policy as `play`")
-        self._graph, self._side, self._per_turn = graph, side, 0 if payoff else side
-        payoffs, reward = {i: side * field.element(end) for i, end in ends.items()}, field.element(self._per_turn)
+        self._graph, self._side = graph, side
+        self._per_turn = 0 if payoff else side
+        payoffs = {i: side * field.element(end) for i, end in ends.items()}
+        reward = field.element(self._per_turn)
         self._values: Mapping[int, Any]
         self._chosen: dict[int, int] = {}
         if not field.symbols and (base := acyclic.common_base(graph)) and (order := graph.acyclic_order()):
@@ -81,15 +86,13 @@ class Solution:
         return f"<a solved game of {len(self._graph.states):,} states, with value {self.value()!r}>"
 
     def _action_values(self, i: int) -> list[Any]:
-        values = []
+        values: list[Any] = []
         for targets, weights, total in self._graph.actions[i]:
             after = [self._values[j] for j in targets]
-            finite = not any(value is None for value in after)
-            values.append(
-                self._per_turn + sum(self._field.chance(w, total) * v for w, v in zip(weights, after))
-                if finite
-                else None
-            )
+            if any(value is None for value in after):
+                values.append(None)
+            else:
+                values.append(self._per_turn + sum(self._field.chance(w, total) * v for w, v in zip(weights, after)))
         return values
 
     def _index(self, state: State) -> int:

@@ -7,6 +7,7 @@ from flint import fmpq
 from astragal.functions import exp, log, sqrt
 from astragal.games.daleks.survival import LIMIT
 from astragal.guess.fit import fit
+from astragal.guess.forms import power_text
 from astragal.guess.growth import peaks
 from astragal.numbers.number import Number, apply
 from astragal.numbers.records import Conjecture
@@ -23,13 +24,14 @@ def small_density_terms() -> dict[str, Conjecture]:
 
 
 def _label(power: fmpq, logs: int) -> str:
-    tau = "tau" if power == 1 else f"tau^{power}" if power.q == 1 else f"tau^({power})"
-    return tau + "*log(tau)" * (logs > 0) + f"^{logs}" * (logs > 1)
+    factors = [power_text("tau", power)]
+    if logs:
+        factors.append(power_text("log(tau)", logs))
+    return "*".join(factors)
 
 
 def coefficient_growth(coefficients: list[int]) -> dict[str, Conjecture]:
-    """The signs alternate but for slips, near which a coefficient is unusually small. So fit the peaks between
-    slips."""
+    """The signs alternate but for slips, near which a coefficient is unusually small. So fit the peaks."""
     heights = peaks([abs(c) for c in coefficients])
     places = list(heights)
     rate, power, _ = fit(lambda n: log(heights[n]), lambda n: [sqrt(n), log(n), 1], places)

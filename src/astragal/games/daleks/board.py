@@ -65,9 +65,12 @@ class DaleksBoard:
     def _symbol(self, cell: Cell) -> str:
         if cell == DOCTOR:
             return "X" if cell in self.daleks else "@"
-        return (
-            "D" if cell in self.daleks else "*" if cell in self.debris else "." if abs(cell[0]) > abs(cell[1]) else " "
-        )
+        if cell in self.daleks:
+            return "D"
+        if cell in self.debris:
+            return "*"
+        x, y = cell
+        return "." if abs(x) > abs(y) else " "
 
     @staticmethod
     def occludation(x: int, y: int) -> list[Cell]:

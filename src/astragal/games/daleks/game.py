@@ -17,10 +17,12 @@ from astragal.games.sampling import Chance
 from astragal.numbers.graph import rational_of
 from astragal.numbers.number import Number, Real, apply, describe, whole
 from astragal.numbers.records import Conjecture, Estimate
+from astragal.numbers.standings import remembers_standing
 from astragal.series.series import Series, make
 from astragal.series.series import q as q_series
 
 
+@remembers_standing
 class Daleks:
     """The Doctor stands at the origin, and each cell (x, y) with |y| < x holds a Dalek with chance rho = 1 − q.
 

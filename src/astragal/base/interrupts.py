@@ -1,10 +1,16 @@
-"""Errors, and Ctrl-C, on their way out of a function that FLINT calls."""
+"""Ctrl-C in FLINT, which does not look for it."""
 
+import os
+import pickle
 import signal
+import sys
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 class _Carried(ValueError):
@@ -38,3 +44,28 @@ def carrying_errors() -> Iterator[Callable[[Any], Any]]:
     except _Carried as carrier:
         assert carrier.__cause__ is not None
         raise carrier.__cause__ from None
+
+
+def interruptibly(compute: Callable[[], T]) -> T:
+    """Return compute(), from a forked process, which Ctrl-C can end in the middle of one long call."""
+    if sys.platform == "win32":
+        return compute()
+    reading, writing = os.pipe()
+    with warnings.catch_warnings(action="ignore"):  # about threads, whose locks the child never takes
+        child = os.fork()
+    if child == 0:
+        try:
+            os.close(reading)
+            with open(writing, "wb") as pipe:
+                pickle.dump(compute(), pipe)
+        finally:
+            os._exit(0)
+    try:
+        os.close(writing)
+        with open(reading, "rb") as pipe:
+            return pickle.load(pipe)
+    except (EOFError, pickle.UnpicklingError):
+        raise MemoryError from None  # flint aborts when it runs out
+    finally:
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)

@@ -4,7 +4,6 @@ The sets come in a fixed order, by their largest die. So a file is a prefix of t
 smaller one.
 """
 
-import json
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from functools import partial
@@ -12,13 +11,13 @@ from itertools import chain, combinations
 from math import comb
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from astragal.base.errors import InputError
 from astragal.base.limits import ATLAS_SETS, COUNTDOWN_SIDES
 from astragal.base.progress import task
 from astragal.base.sweep import sweep
-from astragal.files.text import touching
+from astragal.files.journal import Journal, open_journal
 from astragal.games.countdown import Countdown
 from astragal.games.countdown.proof import DEFAULT_EFFORT
 from astragal.numbers.literals import as_rational
@@ -26,7 +25,7 @@ from astragal.numbers.number import whole
 from astragal.verify import verify
 
 FORMAT = 1
-_OPENING = b'{"dice": ['
+_OPENING = b'{"dice": ['  # of every line
 
 
 def atlas(
@@ -36,8 +35,7 @@ def atlas(
     effort: int = DEFAULT_EFFORT,
     executor: Executor | None = None,
 ) -> dict[str, int]:
-    """Write, or go on writing, a line for each set of dice from d2 to `max_die`. Return how many there are of each
-    kind.
+    """Write, or go on writing, a line for each set of dice from d2 to `max_die`. Return a count of each kind.
 
     Every exact limit has passed the independent checker. Without an executor the work stays in this process.
     """
@@ -47,10 +45,9 @@ def atlas(
     ATLAS_SETS.require(total := sum(comb(max_die - 1, k) for k in range(1, size + 1)))
     effort, sets = Countdown(2, effort=effort).effort, dice_sets(max_die, size)
     kinds = dict.fromkeys(("one die", "flat", "ray", "cone", "no period found"), 0)
-    with touching(path), path.open("a+b") as file, task("atlas", total) as advance:
-        _lock(file, path)
-        old = _resumed(file, path, sets, effort)
-        new = (_appended(file, line) for line in sweep(partial(entry, effort=effort), sets, executor))
+    with open_journal(path, "an atlas") as journal, task("atlas", total) as advance:
+        old = _resumed(journal, sets, effort)
+        new = map(journal.append, sweep(partial(entry, effort=effort), sets, executor))
         for line in chain(old, new):
             kinds[line["kind"]] += 1
             advance(1)
@@ -82,39 +79,11 @@ def entry(dice: tuple[int, ...], effort: int) -> dict[str, Any]:
     }
 
 
-def _resumed(file: IO[bytes], path: Path, sets: Iterator[tuple[int, ...]], effort: int) -> Iterator[dict[str, Any]]:
-    """Yield the lines that are there, using up their sets. Then cut off a half-written last line."""
-    file.seek(0)
-    end = 0
-    for number, raw in enumerate(file, 1):
-        if not raw.endswith(b"\n") and _OPENING.startswith(raw[: len(_OPENING)]):
-            file.truncate(end)
-            break
-        try:
-            line = json.loads(raw)
-            found = line["dice"], line["effort"], line["format"], line["kind"]
-        except (ValueError, KeyError, TypeError, RecursionError):
-            raise InputError(f"{path}, line {number}: this is not an atlas; nothing was changed") from None
+def _resumed(journal: Journal, sets: Iterator[tuple[int, ...]], effort: int) -> Iterator[dict[str, Any]]:
+    """Yield the lines that are there, using up their sets."""
+    for number, line in journal.read(_OPENING, keys={"dice", "effort", "format", "kind"}):
         if (dice := next(sets, None)) is None:
             return  # the file already goes further
-        if found[:3] != (list(dice), effort, FORMAT):
-            raise InputError(f"{path}, line {number}: this atlas was made with another --max-size or --effort")
-        end += len(raw)
+        if (line["dice"], line["effort"], line["format"]) != (list(dice), effort, FORMAT):
+            raise InputError(f"{journal.path}, line {number}: this atlas was made with another --max-size or --effort")
         yield line
-
-
-def _appended(file: IO[bytes], line: dict[str, Any]) -> dict[str, Any]:
-    file.write(json.dumps(line).encode() + b"\n")
-    file.flush()
-    return line
-
-
-def _lock(file: IO[bytes], path: Path) -> None:
-    try:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except ImportError:  # Windows has no advisory locks
-        pass
-    except BlockingIOError:
-        raise InputError(f"{path}: another run is writing this atlas") from None

@@ -1,0 +1,10 @@
+"""The way from a value's own methods, such as Number.latex, to the later folder that knows how it looks."""
+
+from functools import singledispatch
+from typing import Any
+
+
+@singledispatch
+def look_of(value: Any) -> Any:
+    """Return present(value). The folder present/ registers this."""
+    raise NotImplementedError

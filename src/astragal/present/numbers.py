@@ -1,0 +1,157 @@
+"""Integers and Numbers."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from astragal.base.errors import InputError, Undecided
+from astragal.language.values import plain
+from astragal.numbers import decide
+from astragal.numbers.formatting import DEFAULT_DIGITS
+from astragal.numbers.graph import rational_of, taken
+from astragal.numbers.number import Number, whole
+from astragal.numbers.rounding import Rounded, Rule
+from astragal.numbers.standings import PROVED
+from astragal.present.cells import Cell, Style, decimal_cell, exact_cell, uncertain_cell
+from astragal.present.looks import Look, present
+from astragal.present.markup import decimal_latex, rational_latex
+from astragal.present.plots import COORDINATE_DIGITS
+
+_DOUBLE = 2**53  # JSON's readers lose the digits of a larger integer
+_MOST_BRIEF_BITS = 300  # of a fraction in a report
+_ALL_GIVEN_DIGITS = 100
+_PLACES_NEAR_ZERO = 13
+
+
+@present.register(Number)
+class NumberLook(Look):
+    states_standing = True
+
+    def __init__(self, value: Any) -> None:
+        super().__init__(Number(value))
+        self.standing: str = self.value.standing
+        # A number may be a known fraction, and yet rest on an unproved decision.
+        self.rational = rational_of(taken(self.value))
+
+    @property
+    def _is_exact_integer(self) -> bool:
+        return self.standing == "exact" and self.rational is not None and self.rational.q == 1
+
+    def text(self, rule: Rule) -> str:
+        x = self.value
+        if self._is_exact_integer:
+            return str(x)
+        if x.is_infinite or (self.rational is not None and self.rational.q == 1):
+            return f"{x} ({self.standing})"
+        digits = f"{decide.rounded(x, rule)} ({self.standing})"
+        return digits if self.rational is None else f"{x} = {digits}"
+
+    def brief(self, rule: Rule) -> str:
+        if self.rational is None or self.rational.height_bits() <= _MOST_BRIEF_BITS:
+            return self.text(rule)
+        size = len(str(self.rational.q))
+        return f"{decide.rounded(self.value, rule)} ({self.standing}; its denominator has {size:,} digits)"
+
+    def answer(self, rule: Rule) -> str:
+        return f"{self.value} (exact)" if self._is_exact_integer else self.text(rule)
+
+    def data(self, rule: Rule) -> Any:
+        if not self._is_exact_integer:
+            return self.answer_data(rule)
+        return int(self.value) if abs(self.value) < _DOUBLE else str(self.value)
+
+    def answer_data(self, rule: Rule) -> dict[str, Any]:
+        x = self.value
+        exact = str(x) if self.standing == "exact" else None
+        if x.is_infinite:
+            decimal = lower = upper = x
+        else:
+            decimal = decide.rounded(x, rule)
+            lower, upper = self._bounds(decimal, rule)
+        return {
+            "standing": self.standing,
+            "exact": exact,
+            "decimal": str(decimal),
+            "lower": str(lower),
+            "upper": str(upper),
+        }
+
+    def _bounds(self, rounded: Rounded, rule: Rule) -> tuple[Rounded, Rounded]:
+        """These follow from the digits alone, so that they do not depend on the precision that was reached."""
+        mantissa, exponent = rounded.mantissa, rounded.exponent
+        if not mantissa or (self.rational is not None and rounded.value == self.rational):
+            return rounded, rounded
+        if rule.mode != "truncate":
+            return Rounded(10 * mantissa - 5, exponent - 1), Rounded(10 * mantissa + 5, exponent - 1)
+        if mantissa > 0:
+            return rounded, Rounded(mantissa + 1, exponent)
+        return Rounded(mantissa - 1, exponent), rounded
+
+    def latex(self, digits: int) -> str:
+        if self.value.is_infinite:
+            return r"\infty" if self.value > 0 else r"-\infty"
+        if self.rational is not None:
+            return rational_latex(self.rational)
+        return decimal_latex(decide.rounded(self.value, Rule(whole(digits, "the number of digits", 1))))
+
+    def notebook(self) -> str:
+        latex = self.latex(DEFAULT_DIGITS)
+        return f"${latex}$" if self.standing == "exact" else rf"$\approx {latex}\ \text{{({self.standing})}}$"
+
+    def coordinate(self) -> str:
+        x = self.value
+        if x.is_infinite:
+            return ""
+        if self.rational is not None and self.rational.q == 1 and abs(x) < 10**COORDINATE_DIGITS:
+            return str(x)
+        try:
+            return x.digits(COORDINATE_DIGITS)
+        except Undecided:  # zero, or a tie
+            return x.places(_PLACES_NEAR_ZERO)
+
+    def cell(self, style: Style) -> Cell:
+        return replace(self._unmarked_cell(style), standing=self.standing)
+
+    def _unmarked_cell(self, style: Style) -> Cell:
+        x = self.value
+        if x.is_infinite:
+            return Cell("∞" if x > 0 else "−∞", x.latex(), str(x), "mathematics")
+        if self.rational is not None and style.wants_fraction:
+            return exact_cell(self.rational, style)
+        rule = style.rule(_ALL_GIVEN_DIGITS if self.standing == "given" else None)
+        rounded = decide.rounded(x, rule)
+        goes_on = style.rounding == "truncate" and self.standing in PROVED and rounded.value != self.rational
+        return decimal_cell(rounded.shifted(style.shift), style, rule.places, goes_on)
+
+    def cell_with_error(self, style: Style, error: Any) -> Cell:
+        size, places = _size_and_places(Number(plain(error)))
+        if size < 0:
+            raise InputError("an error cannot be negative")
+        if size == 0:
+            return self.cell(style)
+        rule = style.rule() if style.has_count else Rule(max(places, 0), True, style.rounding)
+        middle = decide.rounded(self.value, rule)
+        # The error goes up to the value's last place, so that it is never understated.
+        units = fmpz(math.ceil(size / fmpq(10) ** middle.exponent))
+        return replace(uncertain_cell(middle, units, style), standing=self.standing)
+
+
+def _size_and_places(error: Number) -> tuple[Number, int]:
+    """Return an error, and the place to round at: its last given digit, or else its second."""
+    if error.standing == "given":
+        typed = decide.rounded(error, Rule(_ALL_GIVEN_DIGITS))
+        return Number(typed.value), -typed.exponent
+    if error == 0:
+        return error, 0
+    places = -decide.rounded(error, Rule(2)).exponent
+    rational = rational_of(error)
+    has_one_digit = rational is not None and (rational * fmpq(10) ** (places - 1)).q == 1
+    return error, places - 1 if has_one_digit else places
+
+
+@present.register(int)
+class IntegerLook(NumberLook):
+    def brief(self, rule: Rule) -> str:
+        return self.text(rule)

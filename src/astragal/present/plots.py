@@ -1,0 +1,38 @@
+"""A figure as plain data."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+KINDS = ("curves", "points", "bars", "heatmap", "board")
+COORDINATE_DIGITS = 10
+
+
+class Piece(NamedTuple):
+    """How to draw one kind of piece on a board."""
+
+    name: str  # as in the rows
+    marker: str  # one of matplotlib's
+    size: float  # in points, on a cell of one inch
+    colour: str = "black"
+    fill: str = "full"
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Columns of numbers: x, and then one for each curve.
+
+    A heat map's are x, y and the value. A board's are the turn, x, y and the name of a piece.
+    """
+
+    kind: str
+    labels: list[str]
+    rows: list[list[str]]  # decimals, with "" for a gap
+    y_label: str = ""
+    log: str = ""  # the axes, of "xy", that have a log scale
+    marks: list[tuple[str, str, str]] = field(default_factory=list)  # x, y and a label
+    # A built figure stores a digest of the repr. These two follow from the rows, so they stay out of it.
+    pieces: tuple[Piece, ...] = field(default=(), repr=False)
+    empty_cells: tuple[tuple[int, int], ...] = field(default=(), repr=False)
+
+    def column(self, index: int) -> list[float]:
+        return [float(row[index] or "nan") for row in self.rows]

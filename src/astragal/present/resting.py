@@ -1,0 +1,41 @@
+"""A truth value, an integer or a list that was decided by an unproved number."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from astragal.numbers.rounding import Rule
+from astragal.numbers.standings import PROVED, weakened, weakest
+from astragal.present.cells import Cell, Style
+from astragal.present.looks import Look, present
+
+
+def resting_on(value: Any, standings: Iterable[str]) -> Look:
+    """Return the look of a value, no stronger than the standings that were noted while it was computed."""
+    standing = weakest(standings)
+    look = present(weakened(value, standing))
+    return look if standing in PROVED or look.states_standing else RestingLook(look, standing)
+
+
+class RestingLook(Look):
+    def __init__(self, look: Look, standing: str) -> None:
+        super().__init__(look.value)
+        self._look = look
+        self._standing = standing
+
+    def text(self, rule: Rule) -> str:
+        text = self._look.text(rule)
+        separator = "\n" if "\n" in text else " "
+        return f"{text}{separator}({self._standing})"
+
+    def answer_data(self, rule: Rule) -> dict[str, Any]:
+        return {"value": self._look.data(rule), "standing": self._standing}
+
+    def cell(self, style: Style) -> Cell:
+        return self._marked(self._look.cell(style))
+
+    def cell_with_error(self, style: Style, error: Any) -> Cell:
+        return self._marked(self._look.cell_with_error(style, error))
+
+    def _marked(self, cell: Cell) -> Cell:
+        return replace(cell, standing=weakest([cell.standing, self._standing]))

@@ -1,0 +1,47 @@
+"""Text, truth values and None."""
+
+from dataclasses import replace
+from typing import Any
+
+from astragal.numbers.number import Number
+from astragal.numbers.rounding import Rule
+from astragal.present.cells import Cell, Style, words
+from astragal.present.looks import Look, present
+
+
+@present.register(str)
+class TextLook(Look):
+    """Where a number is needed, text is read as one."""
+
+    def cell(self, style: Style) -> Cell:
+        return words(self.value)
+
+    def cell_with_error(self, style: Style, error: Any) -> Cell:
+        return present(Number(self.value)).cell_with_error(style, error)
+
+    def coordinate(self) -> str:
+        return present(Number(self.value)).coordinate()
+
+
+@present.register(bool)
+class TruthLook(TextLook):
+    def data(self, rule: Rule) -> bool:
+        return self.value
+
+    def cell(self, style: Style) -> Cell:
+        return words("yes" if self.value else "no")
+
+
+@present.register(type(None))
+class MissingLook(Look):
+    def data(self, rule: Rule) -> None:
+        return None
+
+    def cell(self, style: Style) -> Cell:
+        return replace(words(style.missing), raw="", kind="missing")
+
+    def cell_with_error(self, style: Style, error: Any) -> Cell:
+        return self.cell(style)
+
+    def coordinate(self) -> str:
+        return ""

@@ -26,7 +26,8 @@ Work on a series, a battle grid or a large game is also refused if its estimated
 than `ulimit -v` allows. A modulus is below 2⁶³. The certificate checker takes dice up to d1000, and ten million steps. Functions in
 a spec can call each other about 80 deep.
 
-Ctrl-C stops the work as soon as the current call into FLINT returns. That is at once, but for the largest products of series.
+Ctrl-C stops the work as soon as the current call into FLINT returns. That is at once, but for the largest products of series, and
+special functions to thousands of digits. A large exact solve runs in a process of its own, so that it can be stopped too (not on Windows).
 
 ## Effort
 

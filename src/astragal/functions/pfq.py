@@ -165,7 +165,7 @@ def agm(a: Real, b: Real) -> Number:
         total = sqrt(total) ** 2  # the formula below refuses opposite signs, but not two negative numbers
     elif a < 0 or b < 0:
         raise DomainError("agm needs numbers that are not negative")
-    elif rational_of(a) == 0 or rational_of(b) == 0:
+    elif a == 0 or b == 0:
         return Number(0)
     elif rational_of(a - b) == 0:
         return a

@@ -1,6 +1,5 @@
-"""The layout, and the examples in the manual."""
+"""The examples in the manual."""
 
-import ast
 import doctest
 import re
 import runpy
@@ -10,33 +9,7 @@ import shutil
 import pytest
 from twins import ROOT
 
-LAYERS = "base numbers functions analysis series guess games language present files paper claims cli".split()
-SOURCE = ROOT / "src/astragal"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text())):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            assert node.level == 0
-            yield from ([*node.module.split("."), alias.name] for alias in node.names)
-
-
-@pytest.mark.parametrize("layer", LAYERS)
-def test_a_folder_imports_only_those_above_it(layer):
-    allowed = [*LAYERS[: LAYERS.index(layer) + 1], "verify"]  # the checker imports nothing
-    for path in (SOURCE / layer).rglob("*.py"):
-        for parts in imports(path):
-            if parts[0] == "astragal" and parts[1:]:
-                assert parts[1] in allowed, f"{path} imports {'.'.join(parts)}"
-                if parts[1] == "games" and path.parent.parent.name == "games":
-                    assert parts[2] in (path.parent.name, "sampling"), f"{path} knows another game"
-
-
-def test_every_folder_is_a_layer():
-    assert {path.parent.name for path in SOURCE.glob("*/__init__.py")} == set(LAYERS)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,0 +1,156 @@
+"""Every tool on every function, against mpmath, on intervals that straddle poles and the ends of domains."""
+
+from contextlib import suppress
+from fractions import Fraction
+from itertools import pairwise
+from math import ceil, floor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from mpmath import mp
+from references import FUNCTIONS, PUBLIC, TINY, edges, integers, quarters, reference
+from twins import mpf
+
+import astragal
+from astragal import InputError, Undecided
+from astragal.numbers.graph import ball_at
+
+NAMES = sorted(set(FUNCTIONS) - {"bernoulli"})  # it takes no variable
+JUMPING = ("floor", "ceil")
+SHARE = settings(max_examples=max(settings().max_examples // 20, 3))  # for each function under each tool
+DIGITS = 60
+
+centres = st.one_of(edges, integers)
+reaches = st.sampled_from([0, TINY, Fraction(1, 4), Fraction(3, 4), 1])
+intervals = st.builds(lambda c, a, b: (c - a, c + b), centres, reaches, reaches).filter(
+    lambda ends: ends[1] - ends[0] > 0.1
+)
+
+
+@st.composite
+def curves(draw, name):
+    """Return the function of its last argument, and its twin."""
+    if name == "hypergeometric":
+        others = [[draw(integers), draw(quarters)], [draw(quarters)]]
+    else:
+        others = [draw(st.one_of(integers, quarters)) for _ in FUNCTIONS[name][1:]]
+
+    def theirs(x):
+        converted = [[mpf(p) for p in other] if isinstance(other, list) else mpf(other) for other in others]
+        return reference(name, *converted, x)
+
+    return lambda x: PUBLIC[name](*others, x), theirs
+
+
+def samples(lower, upper):
+    """The ends, and each sixteenth between them, which takes in every pole but those of tan and its kin."""
+    return sorted({lower, upper, *(Fraction(k, 16) for k in range(ceil(16 * lower), floor(16 * upper) + 1))})
+
+
+def middle(x):
+    mantissa, exponent = ball_at(x, 100).mid().man_exp()
+    return mp.ldexp(int(mantissa), int(exponent))
+
+
+def near(x, y, digits):
+    return abs(x - y) <= (1 + abs(y)) * mp.mpf(10) ** -digits
+
+
+def check_roots(name, ours, theirs, lower, upper):
+    level = mp.mpf(5) / 16 + mp.mpf(1) / 1024
+    found = [middle(root) for root in astragal.roots(lambda x: ours(x) - Fraction(321, 1024), lower, upper)]
+    values = {mpf(x): theirs(mpf(x)) - level for x in samples(lower, upper)}
+    assert all(near(theirs(root), level, 12) for root in found)
+    for (a, before), (b, after) in pairwise(values.items()):
+        assert name in JUMPING or before * after > 0 or any(a <= root <= b for root in found)
+
+
+def check_extremum(tool, side):
+    def check(name, ours, theirs, lower, upper):
+        value = ball_at(tool(ours, lower, upper), 40)
+        best = max(side * theirs(mpf(x)) for x in samples(lower, upper))
+        assert not side * value < float(best) - 1e-9 * (1 + abs(float(best)))
+
+    return check
+
+
+def check_place(tool, value_tool, side):
+    def check(name, ours, theirs, lower, upper):
+        place = tool(ours, lower, upper)
+        best = max(side * theirs(mpf(x)) for x in samples(lower, upper))
+        there = theirs(middle(place) if place.exact is None else mpf(place.exact))
+        assert lower <= place <= upper
+        assert side * there >= best or near(side * there, best, 12)
+        assert near(middle(value_tool(ours, lower, upper)), there, 12)
+
+    return check
+
+
+def check_integral(name, ours, theirs, lower, upper):
+    area = astragal.integral(ours, lower, upper)
+    points = [mpf(x) for x in samples(lower, upper)]
+    for x in points if area.standing == "enclosed" else points[1:-1]:
+        theirs(x)
+    if area.standing == "enclosed" and TINY not in (abs(end - round(end)) for end in (lower, upper)):
+        with mp.workdps(15):
+            cuts = [x for x in points if mp.isint(4 * x)]
+            assert near(middle(area), mp.quad(theirs, cuts, maxdegree=4), 5)
+
+
+def check_derivative(name, ours, theirs, lower, upper):
+    if (slope := astragal.derivative(ours, lower)).standing == "enclosed" and ball_at(slope, 100).rad() < 1e-15:
+        with mp.workdps(4 * DIGITS):
+            x, h = mpf(lower), mp.mpf(2) ** -300
+            theirs(x)
+            assert near(middle(slope), (theirs(x + h) - theirs(x - h)) / (2 * h), 12)
+
+
+def check_sum(name, ours, theirs, lower, upper):
+    start = round(4 * lower) / Fraction(4)
+    total = astragal.infinite_sum(lambda k: ours(start + k) / astragal.factorial(k) ** 3)
+    assert near(middle(total), mp.fsum(theirs(mpf(start) + k) / mp.factorial(k) ** 3 for k in range(25)), 12)
+
+
+def check_product(name, ours, theirs, lower, upper):
+    start = round(4 * lower) / Fraction(4)
+    total = astragal.infinite_product(lambda k: 1 + ours(start + k) / astragal.factorial(k) ** 3)
+    assert near(middle(total), mp.fprod(1 + theirs(mpf(start) + k) / mp.factorial(k) ** 3 for k in range(25)), 12)
+
+
+CHECKS = {
+    "roots": check_roots,
+    "maximum": check_extremum(astragal.maximum, 1),
+    "minimum": check_extremum(astragal.minimum, -1),
+    "argmax": check_place(astragal.argmax, astragal.maximum, 1),
+    "argmin": check_place(astragal.argmin, astragal.minimum, -1),
+    "integral": check_integral,
+    "derivative": check_derivative,
+    "infinite_sum": check_sum,
+    "infinite_product": check_product,
+}
+
+
+def test_every_tool_is_drawn():
+    assert set(CHECKS) == set(astragal.analysis.__all__)
+
+
+@pytest.mark.parametrize("tool", CHECKS)
+@pytest.mark.parametrize("name", NAMES)
+@SHARE
+@given(data=st.data())
+def test_an_answer_is_right_and_exists(name, tool, data):
+    ours, theirs = data.draw(curves(name))
+    lower, upper = data.draw(intervals)
+    # If the twin raises Undefined, the tool has answered for a function that does not exist.
+    with mp.workdps(DIGITS), suppress(InputError, Undecided):
+        CHECKS[tool](name, ours, theirs, lower, upper)
+
+
+@pytest.mark.parametrize("tool", CHECKS)
+def test_each_check_is_reached_and_can_fail(tool):
+    ends = Fraction(-2), Fraction(1)
+    with mp.workdps(DIGITS):
+        CHECKS[tool]("exp", astragal.exp, mp.exp, *ends)
+        with pytest.raises(AssertionError):
+            CHECKS[tool]("exp", astragal.exp, lambda x: 9 * mp.sin(3 * x), *ends)

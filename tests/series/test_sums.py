@@ -1,0 +1,105 @@
+"""What a sum or a product of series takes for granted is proved from its form, refused, or said to be assumed."""
+
+import json
+import pickle
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from astragal import AstragalError, InputError, check, euler, evaluate, read_sequence
+from astragal.series.graph import structure_of
+
+ASSUMED = "qsum(lambda n: n, lambda n: sum(q^k for k in range(n)))"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "qsum(lambda n: 3*n/2)[3/2]",
+        "qsum(lambda n: n, lambda n: q^(n/2))[3/2]",
+        "pochhammer(q^(3/2), q)[3/2]",
+        "pochhammer(q, q^(1/2))[3/2]",
+        "theta(q^(1/2), q)[1/2]",
+        "qsum(lambda n: n, lambda n: q^(n*(40 - n)))[0]",
+        "qsum(lambda n: n, lambda n: q^(-floor(n/50)*10^3))[0]",
+        "qproduct(lambda n: n, lambda n: 1 - q^(abs(n - 30) + 1))[1]",
+    ],
+)
+def test_no_exact_answer_comes_before_its_precondition(text):
+    try:
+        assert evaluate(text).standing == "assumed"
+        assert "/2]" not in text
+    except InputError:
+        pass
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "qsum(lambda n: n^2, lambda n: 1/pochhammer(q, q, n))",
+        "qsum(lambda n: n^2, lambda n: 1/pochhammer(-q, q, n)^2)",
+        "qsum(lambda n: n*(3*n + 1)/2, lambda n: (-1)^n/(1 + q^n), -inf)",
+        "qsum(lambda n: n, lambda n: n*pochhammer(-1, q, n)/(1 - q^n), 1)",
+        "qsum(lambda n: n^2, lambda n: qbinomial(2*n, n))",
+        "qproduct(lambda n: n, lambda n: (1 - q^n)^(-n))",
+    ],
+)
+def test_a_traced_term_is_exact_and_pickles(text):
+    series = evaluate(text)
+    assert series.standing == "exact"
+    assert pickle.loads(pickle.dumps(series))[:40] == series[:40]
+
+
+def test_a_series_keeps_its_structure():
+    assert structure_of(euler(3))[0] == "pochhammer"
+    name, (_, summand) = structure_of(evaluate("qsum(lambda n: n^2, lambda n: 1/pochhammer(q, q, n))"))
+    assert name == "sum"
+    assert "pochhammer" in [step.name for step in summand.steps[1:]]
+
+
+exponents = st.sampled_from(
+    ["n", "(n - 12)", "(2*n + 1)", "(15 - n)", "n^2", "(n*(n - 14))", "(20*n - n^2)", "1", "(-1)", "0"]
+)
+terms = st.recursive(
+    st.one_of(
+        exponents.map("q^{}".format),
+        st.sampled_from(["1", "n", "(n - 13)", "(-1)^n"]),
+        st.builds(
+            "pochhammer({}*q^{}, q, {})".format, st.sampled_from([1, -1]), exponents, st.sampled_from(["n", "2"])
+        ),
+    ),
+    lambda parts: st.one_of(
+        st.builds("({} {} {})".format, parts, st.sampled_from("+-*/"), parts),
+        st.builds("({})^{}".format, parts, st.sampled_from(["2", "(-1)"])),
+    ),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=4 * settings().max_examples)
+@given(terms)
+def test_a_term_that_is_proved_has_no_negative_power(term):
+    try:
+        is_proved = evaluate(f"qsum(lambda n: n, lambda n: {term})").standing == "exact"
+    except AstragalError:
+        return
+    for n in (0, 11, 13, 16, 23) if is_proved else ():
+        assert not any(evaluate(f"({term})*q^0", {"n": n})[-3000:0])
+
+
+def test_an_assumed_series_says_so_everywhere(astragal, tmp_path):
+    assert astragal("eval", f"{ASSUMED}[5]").out == "3 (assumed)\n"
+    assert astragal("eval", f"1/(1 + {ASSUMED})").out.endswith("(assumed)\n")
+    assert json.loads(astragal("series", ASSUMED, "--json").out)["standing"] == "assumed"
+    for form in ("list", "bfile", "csv", "latex"):
+        result = astragal("series", ASSUMED, "--format", form)
+        assert "assumed" in result.out + result.err
+    (tmp_path / "s.json").write_text(astragal("series", ASSUMED, "--json").out)
+    assert read_sequence(tmp_path / "s.json").standing == "assumed"
+
+
+def test_a_released_claim_about_an_assumed_series_passes_with_a_warning():
+    (verdict,) = check([{"value": f"{ASSUMED}[5]", "equals": "3", "expect": "exact"}])
+    assert (verdict.verdict, verdict.status) == ("agrees", 0)
+    assert verdict.warning

@@ -34,6 +34,7 @@ def test_what_does_not_exist_is_never_a_number(text):
         ("integral(lambda x: sqrt(x*(1 - x)), 0, 1)", "pi/8"),
         ("integral(lambda x: sqrt(1 - cos(x)), 0, pi)", "2*sqrt(2)"),
         ("integral(lambda x: sqrt(2 - x^2), 0, sqrt(2))", "pi/2"),
+        ("integral(lambda x: sqrt(cosh(x) - 1), 0, 1)", "sqrt(8)*(cosh(1/2) - 1)"),
         ("integral(acos, -1, 1)", "pi"),
         ("maximum(lambda x: x + sqrt(1 - x^2), -1, 1)", "sqrt(2)"),
         ("roots(lambda x: sqrt(1 - x^2) - x, -1, 1)[0]", "sqrt(1/2)"),

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from fractions import Fraction
 
 import pytest
 
@@ -96,7 +97,7 @@ def test_one_claim_does_not_weaken_the_next():
 
 
 @pytest.mark.parametrize(
-    "value", ["S < 3", "round(S, 1)", "'low' if S < 3 else 'high'", lambda: S < 3, lambda: round(S)]
+    "value", ["S < 3", "round(S, 1)", "'low' if S < 3 else 'high'", lambda: S < 3, lambda: round(S), lambda: Fraction(round(S), 3)]
 )
 def test_a_cell_is_marked_and_its_neighbour_is_not(value):
     table = Table({"S": S}, columns=[{"header": "a", "value": value}, {"header": "b", "value": "pi"}])

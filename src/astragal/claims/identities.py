@@ -32,6 +32,7 @@ from astragal.numbers.standings import ROUGH
 Sides = Callable[[Mapping[str, Number]], Iterable[Any]]  # both sides, given a number for each symbol
 
 _FEWEST_POINTS = 8
+_EFFORTS = (2, 8, 32)  # precisions, as multiples of what the digits need: terms may cancel
 _PATIENCE = 5  # seconds, after which that many points are enough
 
 
@@ -134,7 +135,7 @@ class _Trial:
             self.agreeing += is_equal
             return not is_equal
         gap, have = x - y, None
-        for bits in (2 * self._depth.bits, 8 * self._depth.bits):
+        for bits in (effort * self._depth.bits for effort in _EFFORTS):
             if (ball := ball_at(gap, bits)).is_finite():
                 if not ball.contains(0):
                     return True

@@ -2,9 +2,11 @@
 
 import math
 
+from flint import acb
+
 from astragal.functions.table import Domain, row, taylor_of
 from astragal.numbers.arithmetic import quotient
-from astragal.numbers.balls import Ball
+from astragal.numbers.balls import Ball, centred
 from astragal.numbers.number import Number, Real
 
 
@@ -14,7 +16,14 @@ def sinh(x: Real) -> Ball:
     return x.sinh()
 
 
-@row(latex=r"\cosh", sympy="cosh", exact={0: 1}, values=(1, math.inf), slope=lambda x: taylor_of("sinh", x))
+@row(
+    latex=r"\cosh",
+    sympy="cosh",
+    exact={0: 1},
+    values=(1, math.inf),
+    analytic=centred(acb.cosh, acb.sinh),
+    slope=lambda x: taylor_of("sinh", x),
+)
 def cosh(x: Real) -> Ball:
     """The hyperbolic cosine."""
     return x.cosh()

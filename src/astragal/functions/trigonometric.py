@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from flint import fmpq
+from flint import acb, fmpq
 
 from astragal.base.errors import DomainError
 from astragal.functions.constants import pi
 from astragal.functions.table import Domain, row
 from astragal.numbers.arithmetic import DIFFERENCE, NEGATIVE, PRODUCT, QUOTIENT, SUM
-from astragal.numbers.balls import Ball
+from astragal.numbers.balls import Ball, centred
 from astragal.numbers.graph import arguments_of, operation_of, rational_of
 from astragal.numbers.number import Number, Real
 
@@ -60,7 +60,14 @@ def _tangent(multiple: fmpq) -> fmpq | None:
     return _TANGENTS.get(rest)
 
 
-@row(latex=r"\sin", sympy="sin", exact={0: 0}, values=(-1, 1), recognised=_at_pi_times(_sine))
+@row(
+    latex=r"\sin",
+    sympy="sin",
+    exact={0: 0},
+    values=(-1, 1),
+    recognised=_at_pi_times(_sine),
+    analytic=centred(acb.sin, acb.cos),
+)
 def sin(x: Real) -> Ball:
     """The sine."""
     return x.sin()
@@ -72,6 +79,7 @@ def sin(x: Real) -> Ball:
     exact={0: 1},
     values=(-1, 1),
     recognised=_at_pi_times(lambda multiple: _sine(multiple + _HALF)),
+    analytic=centred(acb.cos, lambda x: -x.sin()),
 )
 def cos(x: Real) -> Ball:
     """The cosine."""

@@ -1,6 +1,6 @@
 """Small tools for flint's rationals, balls, and Taylor series of balls."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from flint import arb, arb_series, ctx, fmpq, fmpz
@@ -69,6 +69,21 @@ def integer_power(x: Ball, n: int) -> Ball:
         # Repeated squaring widens a wide constant term more than the direct power does.
         return arb_series([integer_power(x[0], n), *(x**n).coeffs()[1:]])
     return x**n
+
+
+def centred(f: Callable[[Ball], Ball], derivative: Callable[[Ball], Ball]) -> Callable[[Ball], Ball]:
+    """Return an entire function f, tight on balls where it is flat.
+
+    flint widens cos as if its slope were 1 everywhere, so 1 − cos x is lost unless the ball is narrower than x².
+    """
+
+    def on(x: Ball) -> Ball:
+        slope = derivative(x)
+        if not 2 * abs(slope) < 1:
+            return f(x)
+        return f(x.mid()) + slope * (x - x.mid())  # the mean of f′ along a segment lies in the convex ball `slope`
+
+    return on
 
 
 def compose(coefficients: Sequence[arb], x: arb_series) -> arb_series:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from astragal.language.values import plain
+from astragal.numbers.number import Number
 from astragal.numbers.rounding import Rule
 from astragal.numbers.standings import PROVED, weakened, weakest
 from astragal.present.cells import Cell, Style
@@ -13,8 +15,11 @@ from astragal.present.looks import Look, present
 def resting_on(value: Any, standings: Iterable[str]) -> Look:
     """Return the look of a value, no stronger than the standings that were noted while it was computed."""
     standing = weakest(standings)
-    look = present(weakened(value, standing))
-    return look if standing in PROVED or look.states_standing else RestingLook(look, standing)
+    if standing in PROVED:
+        return present(value)
+    value = plain(value)
+    look = present(weakened(Number(value) if type(value) is int else value, standing))
+    return look if look.states_standing else RestingLook(look, standing)
 
 
 class RestingLook(Look):

@@ -27,7 +27,8 @@ than `ulimit -v` allows. A modulus is below 2⁶³. The certificate checker take
 a spec can call each other about 80 deep.
 
 Ctrl-C stops the work as soon as the current call into FLINT returns. That is at once, but for the largest products of series, and
-special functions to thousands of digits. A large exact solve runs in a process of its own, so that it can be stopped too (not on Windows).
+special functions to thousands of digits. A large exact solve runs in a process of its own, so that it can be stopped too
+(not on Windows).
 
 ## Effort
 

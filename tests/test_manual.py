@@ -47,9 +47,11 @@ def test_the_notebook_runs():
 
     notebook = nbclient.NotebookClient(nbformat.read(ROOT / "examples/tour.ipynb", 4), timeout=120).execute()
     shown = [output["data"] for cell in notebook.cells for output in cell.get("outputs", []) if "data" in output]
-    assert shown[0]["text/latex"] == r"$\frac{512}{891}$" and "<table>" in shown[4]["text/html"]
+    assert shown[0]["text/latex"] == r"$\frac{512}{891}$"
+    assert "<table>" in shown[4]["text/html"]
 
 
 def test_the_lyapunov_example():
     exponent = runpy.run_path(ROOT / "examples/lyapunov.py")["exponent"]
-    assert exponent([5, 7], 30_000) == pytest.approx(0.02, abs=0.004) and abs(exponent([6, 7], 30_000)) < 0.001
+    assert exponent([5, 7], 30_000) == pytest.approx(0.02, abs=0.004)
+    assert abs(exponent([6, 7], 30_000)) < 0.001

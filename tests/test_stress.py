@@ -57,8 +57,11 @@ def test_enclosures_are_finite_narrow_and_overlap(text, twentieths, n, low, high
     rough, fine = (
         ball_at(evaluate(text, {"x": fmpq(twentieths, 20), "n": n}), bits) for bits in (low + 40, high + 100)
     )
-    assert rough.is_finite() and fine.is_finite() and rough.overlaps(fine)
-    assert rough.rel_accuracy_bits() > low - 20 and fine.rel_accuracy_bits() > high
+    assert rough.is_finite()
+    assert fine.is_finite()
+    assert rough.overlaps(fine)
+    assert rough.rel_accuracy_bits() > low - 20
+    assert fine.rel_accuracy_bits() > high
 
 
 def test_threads_other_processes_and_the_callers_settings():
@@ -158,7 +161,8 @@ def test_a_sum_that_stops_early_still_encloses(text, monkeypatch):
     for module in (tails, moments, orbit):
         monkeypatch.setattr(module, "stopping_bits", lambda: 12)
     rough = ball_at(evaluate(text), 200)
-    assert rough.contains(true) and 4 < rough.rel_accuracy_bits() < 100
+    assert rough.contains(true)
+    assert 4 < rough.rel_accuracy_bits() < 100
 
 
 PAST_A_LIMIT = """
@@ -222,7 +226,8 @@ def test_long_work_shows_progress_and_stops_when_asked():
     while b"countdown" not in shown and time.monotonic() < deadline:
         shown += os.read(terminal, 4096)
     process.send_signal(signal.SIGINT)
-    assert b"countdown" in shown and process.wait(timeout=60) in (130, -signal.SIGINT)
+    assert b"countdown" in shown
+    assert process.wait(timeout=60) in (130, -signal.SIGINT)
 
 
 SPEC = (ROOT / "src/astragal/paper/starter/spec.toml").read_text().split("[[figure]]")[

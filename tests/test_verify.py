@@ -36,7 +36,8 @@ def test_the_checker_stands_alone(tmp_path):
     result = subprocess.run(
         [sys.executable, "-I", "-S", copied, ROOT / "proofs/certificates/3-6.json"], capture_output=True, text=True
     )
-    assert result.returncode == 0 and "period 743 from n = 3635" in result.stdout
+    assert result.returncode == 0
+    assert "period 743 from n = 3635" in result.stdout
     modules = {
         n.module if isinstance(n, ast.ImportFrom) else n.names[0].name
         for n in ast.walk(ast.parse((tmp_path / "verify.py").read_text()))
@@ -83,6 +84,12 @@ def test_each_altered_field_is_rejected(dice, changes, words):
         verify(SAMPLES[dice] | changes)
 
 
+@pytest.mark.parametrize("field", ["start", "repeats"])
+def test_a_long_run_is_refused_before_it_is_played(field):
+    with pytest.raises(Malformed, match="at most 50,000 steps"):
+        verify(SAMPLES[2, 4] | {field: {"start": 9_000_001, "repeats": 1_000_000}[field]})
+
+
 def test_negative_weights_and_losing_generators_are_rejected():
     good = SAMPLES[2, 4]
     (g,) = good["generators"]
@@ -127,12 +134,14 @@ def test_whatever_is_accepted_is_true(dice, data):
         return
     values, best = twins.countdown(certificate["dice"], 300)
     start, period = certificate["period_start"], certificate["period"]
-    assert abs(values[-1] - Fraction(certificate["limit"])) < 1e-15 and best[start:-period] == best[start + period :]
+    assert abs(values[-1] - Fraction(certificate["limit"])) < 1e-15
+    assert best[start:-period] == best[start + period :]
 
 
 def test_the_commands(astragal, tmp_path):
     file = tmp_path / "c.json"
-    assert astragal("prove", "d4", "d2", "--out", file).code == 0 and astragal("verify", file).code == 0
+    assert astragal("prove", "d4", "d2", "--out", file).code == 0
+    assert astragal("verify", file).code == 0
     text = file.read_text()
     for content, code in [
         (text.replace("20/29", "2/3"), 1),
@@ -144,5 +153,7 @@ def test_the_commands(astragal, tmp_path):
         file.write_text(content)
         assert astragal("verify", file).code == code
     file.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
-    assert astragal("verify", file).code == 0 and astragal("verify", file, tmp_path / "absent").code == 2
-    assert astragal("prove", 5, 7, "--effort", 100, "--out", file).code == 3 and astragal("verify", file).code == 0
+    assert astragal("verify", file).code == 0
+    assert astragal("verify", file, tmp_path / "absent").code == 2
+    assert astragal("prove", 5, 7, "--effort", 100, "--out", file).code == 3
+    assert astragal("verify", file).code == 0

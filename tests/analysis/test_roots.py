@@ -83,7 +83,8 @@ def test_a_narrow_spike_beats_a_broad_hill():
     def f(x):
         return 1 - (x - 1) ** 2 + 2 * exp(-(10**8) * (x - Fraction(1, 7)) ** 2)
 
-    assert argmax(f, 0, 2).digits(5) == "0.14286" and maximum(f, 0, 2).digits(5) == "2.2653"
+    assert argmax(f, 0, 2).digits(5) == "0.14286"
+    assert maximum(f, 0, 2).digits(5) == "2.2653"
 
 
 @given(st.lists(st.integers(-9, 9), min_size=2, max_size=6))

@@ -42,6 +42,44 @@ def test_what_is_wrong_is_shown():
     assert "ambiguous" in verdict(value="1", stated="1,234").detail
 
 
+@pytest.mark.parametrize(
+    ("value", "stated", "expected"),
+    [
+        ("0.68975", "0.6897 ± 1e-4", "rounded"),
+        ("0.6899", "0.6897 ± 1e-4", "false"),
+        ("0.00006897", "0.6897 ± 1e-4", "false"),
+        ("0.00006897", "(0.6897 ± 0.001)e-4", "rounded"),
+        ("0.517208", "0.517,208", "rounded"),
+        ("517.208", "0.517,208", "false"),
+    ],
+)
+def test_errors_with_exponents_and_commas_after_the_point(value, stated, expected):
+    assert verdict(value=value, stated=stated).verdict == expected
+
+
+def test_rounded_digits_before_an_ellipsis_are_named():
+    assert "ellipsis are rounded" in verdict(value="pi", stated="3.1416…").detail
+    assert "ellipsis" not in verdict(value="pi", stated="3.14159…").detail
+
+
+def test_a_numerical_value_owes_the_digits_that_are_asked_for():
+    claim = {"value": "infinite_sum(lambda n: min(n, 10^5)/n^3, 1)", "equals": "zeta(2)"}
+    assert verdict(**claim, digits=30).verdict == "undecided"
+    assert "digits only" in verdict(**claim).detail
+
+
+def test_a_false_equation_shows_both_sides_their_difference_and_their_ratio():
+    detail = verdict(value="zeta(2)", equals="pi^2/4").detail
+    for part in ("1.645", "2.467", "-0.8225", "2/3"):
+        assert part in detail
+
+
+def test_errata_are_written_though_a_claim_has_an_error(astragal, tmp_path):
+    (tmp_path / "c.toml").write_text('[[claim]]\nvalue = "pi"\nstated = "3.15"\n[[claim]]\nholds = "1 +"\n')
+    assert astragal("check", tmp_path / "c.toml", "--errata", tmp_path / "errata.md").code == 2
+    assert "3.15" in (tmp_path / "errata.md").read_text()
+
+
 def test_sampling():
     assert [verdict(value="Battle(5, 3).win()", stated=s, trials=10000).verdict for s in ("65%", "66%", "64%")] == [
         "sampling",
@@ -112,7 +150,8 @@ def test_sampling():
 )
 def test_equations_and_conditions(claim, expected, words):
     found = verdict(**claim)
-    assert found.verdict == expected and words in found.detail, found
+    assert found.verdict == expected, found
+    assert words in found.detail
 
 
 @pytest.mark.parametrize(
@@ -129,7 +168,8 @@ def test_exit_codes(astragal, tmp_path, claims, code):
         "".join(f"[[claim]]\n{c}\n" for c in claims).replace("\n", "\r\n").encode("utf-8-sig")
     )
     result = astragal("check", path, "--json")
-    assert result.code == code and len(json.loads(result.out)["claims"]) == max(len(claims), 1)
+    assert result.code == code
+    assert len(json.loads(result.out)["claims"]) == max(len(claims), 1)
 
 
 def test_a_definition_keeps_its_standing(tmp_path):
@@ -140,7 +180,8 @@ def test_a_definition_keeps_its_standing(tmp_path):
 
 def test_the_audit(tmp_path, pdflatex):
     verdicts = [v for path in ARTICLES for v in check(path)]
-    assert len(verdicts) > 140 and [v for v in verdicts if v.status] == []
+    assert len(verdicts) > 140
+    assert [v for v in verdicts if v.status] == []
     assert sum(v.verdict == "manual" for v in verdicts) <= 5
     table = errata(verdicts)
     assert table.markdown().split("\n\n")[1] in (ROOT / "docs/errata.md").read_text(), "run `make audit`"

@@ -45,7 +45,8 @@ def test_giant_fractions(astragal):
 )
 def test_errors_are_one_line(astragal, arguments, code, words):
     result = astragal(*arguments)
-    assert (result.code, result.out, result.err.count("\n")) == (code, "", 1) and words in result.err
+    assert (result.code, result.out, result.err.count("\n")) == (code, "", 1)
+    assert words in result.err
 
 
 def test_plugins(astragal, tmp_path):
@@ -65,12 +66,14 @@ def test_series(astragal):
 
 def test_every_name_has_documentation(astragal):
     names = json.loads(astragal("doc", "--json").out)["names"]
-    assert len(names) > 50 and [entry["name"] for entry in names if not entry["doc"]] == []
+    assert len(names) > 50
+    assert [entry["name"] for entry in names if not entry["doc"]] == []
 
 
 def test_a_plain_question_loads_no_slow_library():
     command = [sys.executable, "-X", "importtime", "-m", "astragal", "eval", "Countdown(2,4).limit()"]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     loaded = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
-    assert "20/29" in result.stdout and "flint" in loaded
+    assert "20/29" in result.stdout
+    assert "flint" in loaded
     assert loaded.isdisjoint({"numpy", "sympy", "mpmath", "rich", "matplotlib"})

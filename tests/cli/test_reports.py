@@ -28,7 +28,9 @@ import pytest
 )
 def test_reports_fit_a_screen_and_have_json_and_a_plot(astragal, tmp_path, command, words):
     result = astragal(*command.split(), "--plot", tmp_path / "figure.svg")
-    assert result.code == 0 and words in result.out and result.out.count("\n") <= 32, result
+    assert result.code == 0, result
+    assert words in result.out
+    assert result.out.count("\n") <= 32
     assert (tmp_path / "figure.svg").read_text().count("<path") > 5
     assert json.loads(astragal(*command.split(), "--json").out)
 

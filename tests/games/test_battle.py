@@ -34,7 +34,8 @@ def test_win_matches_the_twin(attackers, defenders, rules):
     final, rounds = twins.battle(attackers, defenders, **rules)
     game, expected = Battle(attackers, defenders, **rules), sum(p for (_, d), p in final.items() if d == 0)
     assert game.win().exact == game.grid()[attackers, defenders].exact == expected
-    assert dict(game.survivors()) == final and game.mean_rounds() == rounds
+    assert dict(game.survivors()) == final
+    assert game.mean_rounds() == rounds
     assert game.mean_losses() == tuple(
         sum((n - state[i]) * p for state, p in final.items()) for i, n in enumerate((attackers, defenders))
     )

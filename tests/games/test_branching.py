@@ -107,7 +107,8 @@ def near_critical():
 
 def test_the_tail_and_the_longest_game():
     game = Branching(GRIME, 5)
-    assert (game.tail_constant() / 5).digits(11) == "0.14659852675" and game.length_mode() == (2,)
+    assert (game.tail_constant() / 5).digits(11) == "0.14659852675"
+    assert game.length_mode() == (2,)
     assert (game.p_longer(1000) / Fraction(5, 6) ** 1000).digits(50) == game.tail_constant().digits(50)
     assert game.longest_of(3).p_longer(4) == 1 - (1 - game.p_longer(4)) ** 3
 
@@ -126,7 +127,8 @@ def test_numbers_of_dice_match_listing_the_rolls(faces, start, rolls):
             after.update({(total, so_far + total): p for total, p in totals.items()})
         law = after
     game, counts = Branching(faces, start), sum((Counter({count: p}) for (count, _), p in law.items()), Counter())
-    assert dict(game.dice_at(rolls)) == counts and game.mean_dice(rolls) == game.dice_at(rolls).mean()
+    assert dict(game.dice_at(rolls)) == counts
+    assert game.mean_dice(rolls) == game.dice_at(rolls).mean()
     assert game.p_total(rolls).exact == law[0, rolls]
 
 
@@ -138,7 +140,8 @@ def test_the_total():
 
 def test_supercritical_dice():
     game = Branching([0, 3], 2)
-    assert game.extinction_polynomial() == [-1, 1, 1] and game.length_quantile("1/2") == inf
+    assert game.extinction_polynomial() == [-1, 1, 1]
+    assert game.length_quantile("1/2") == inf
     assert (game.given_it_ends().p_length(3) * game.extinction()).digits(30) == game.p_length(3).digits(30)
     assert Branching([0, 2, 2]).given_it_ends().mean_length().digits() == Branching([0, 0, 2]).mean_length().digits()
 
@@ -146,7 +149,8 @@ def test_supercritical_dice():
 def test_simulation():
     game = Branching(GRIME, 5)
     estimate = game.simulate(1.2e12, seed=3)
-    assert estimate == game.simulate(1.2e12, seed=3) and abs(estimate.distance(game.mean_length())) < 4
+    assert estimate == game.simulate(1.2e12, seed=3)
+    assert abs(estimate.distance(game.mean_length())) < 4
     assert abs(Branching(GRIME, 10**6).simulate(2000).distance(Branching(GRIME, 10**6).mean_length())) < 4
     covered = sum((e := game.simulate(2000, seed)).lower < game.mean_length() < e.upper for seed in range(300))
     assert 273 <= covered <= 295
@@ -154,6 +158,7 @@ def test_simulation():
 
 def test_games_that_may_not_end_get_no_interval():
     estimate = Branching([0, 3]).simulate(10**6)
-    assert estimate.lower is None and estimate.unfinished / 10**6 == pytest.approx(0.382, abs=0.003)
+    assert estimate.lower is None
+    assert estimate.unfinished / 10**6 == pytest.approx(0.382, abs=0.003)
     assert Branching([0, 2]).simulate(200, seed=1).lower is None
     assert Branching([1]).simulate(5, max_rolls=50).unfinished == 5

@@ -82,7 +82,8 @@ def test_a_fixed_policy(word):
 
 def test_the_whole_policy():
     game = Countdown(4, 6, 8)
-    assert game.usage() == {4: 73, 6: 19, 8: 24} and game.cycle() == twins.countdown(game.dice, 116)[1][1:]
+    assert game.usage() == {4: 73, 6: 19, 8: 24}
+    assert game.cycle() == twins.countdown(game.dice, 116)[1][1:]
     assert game.chances(5) == {4: Fraction(369, 1024), 6: game.win(5), 8: game.win(5) * 6 / 8}
     assert game.rate().exact == ((game.win(300 + 116) - game.limit()) / (game.win(300) - game.limit())).exact
     assert any(len(best) > 1 for best in Countdown(2, 5, 9).cycle())

@@ -47,7 +47,8 @@ def test_best_play_matches_trying_every_policy(table, payoffs, play):
     )
     assert game.mean_payoff(lambda i: payoffs[i - 4], solution.policy()) == solution.value()
     law = game.final_states(solution.policy())
-    assert law[4] * payoffs[0] + law[5] * payoffs[1] == solution.value() and solution.policy()[0] in solution.best()
+    assert law[4] * payoffs[0] + law[5] * payoffs[1] == solution.value()
+    assert solution.policy()[0] in solution.best()
     turns = [inf if (mean := plain_value(table, policy, (0, 0), 1)) is None else mean for policy in policies]
     solution = game.solve(play=play)
     assert solution.value() == (min if play == "best" else max)(turns) == game.mean_turns(solution.policy())
@@ -57,12 +58,16 @@ def test_examples():
     assert examples.craps.probability(examples.won).exact == Fraction(244, 495)
     assert examples.tennis(Fraction(3, 5)).probability(examples.won).exact == Fraction(29889, 40625)
     assert examples.penney("THH", "HHH") == Fraction(7, 8)
+    assert examples.penney("HH", "HTH") == Fraction(2, 3)
+    assert examples.penney("HTH", "HH") == Fraction(1, 3)
     assert examples.ruin(300, 1000, 0.5).mean_turns() == 300 * 700
     assert examples.ruin(2, 5, Fraction(2, 3)).probability(lambda n: n == 5) == Fraction(24, 31)
     pig = examples.pig.solve(payoff=lambda state: state[0])
-    assert pig.value().places(12, truncate=True) == "8.141794893727" and pig.best((20, False)) == ("hold", "roll")
+    assert pig.value().places(12, truncate=True) == "8.141794893727"
+    assert pig.best((20, False)) == ("hold", "roll")
     attacker = examples.wary_battle(6, 4).solve(lambda state: state[1] == 0, play="worst")
-    assert attacker.value() == Battle(6, 4).win() and attacker.best() == (2,)
+    assert attacker.value() == Battle(6, 4).win()
+    assert attacker.best() == (2,)
 
 
 def test_a_large_board_with_a_choice_of_dice():
@@ -71,9 +76,8 @@ def test_a_large_board_with_a_choice_of_dice():
     game = examples.snakes_and_ladders(400, dict(zip(squares[::2], squares[1::2])), dice=(4, 6))
     solution = game.solve()
     assert all(min(solution.choices(s).values()) == solution.value(s) for s in solution.policy())
-    assert abs(game.simulate(10**9).distance(solution.value())) < 4 and solution.value() < game.mean_turns(
-        lambda square: 6
-    )
+    assert abs(game.simulate(10**9).distance(solution.value())) < 4
+    assert solution.value() < game.mean_turns(lambda square: 6)
 
 
 @given(st.lists(st.integers(1, 9), min_size=1, max_size=3), st.integers(1, 60))
@@ -110,7 +114,8 @@ def test_hard_cases():
         inf,
         {"end": 0.5, None: 0.5},
     )
-    assert stuck.probability(lambda s: s == "never") == 0 and stuck.simulate(100, max_turns=5).lower is None
+    assert stuck.probability(lambda s: s == "never") == 0
+    assert stuck.simulate(100, max_turns=5).lower is None
     over = Game(7, lambda s: None)
     assert (over.mean_turns(), over.probability(lambda s: s == 7), over.p_turns(0), over.final_states()[7]) == (
         0,
@@ -155,10 +160,10 @@ def test_exceptions_and_endless_games():
 def test_symbols():
     chance = examples.tennis(p).probability(examples.won)
     assert sympy.cancel(chance - p**4 * (15 - 34 * p + 28 * p**2 - 8 * p**3) / (1 - 2 * p + 2 * p**2)) == 0
-    assert substitute(chance, p="3/5").exact == Fraction(29889, 40625) and substitute(chance, p=q)[4] == 15
-    assert (
-        argmax(examples.tennis(p).mean_turns(), 0, 1).digits(9) == "0.500000000" and maximum(chance - p, "1/2", 1) > 0.2
-    )
+    assert substitute(chance, p="3/5").exact == Fraction(29889, 40625)
+    assert substitute(chance, p=q)[4] == 15
+    assert argmax(examples.tennis(p).mean_turns(), 0, 1).digits(9) == "0.500000000"
+    assert maximum(chance - p, "1/2", 1) > 0.2
     a, b = sympy.symbols("a b")
     assert Game(0, {0: {0: 1, 1: a, 2: b}}.get).final_states() == {1: a / (a + b), 2: b / (a + b)}
     with pytest.raises(InputError, match="give a policy"):
@@ -177,7 +182,8 @@ def test_a_plugin_reaches_the_command_line(astragal):
 
 def test_symbols_in_a_game_that_may_not_end():
     ruin = Game(1, lambda n: {n + 1: p, n - 1: 1 - p} if 0 < n < 3 else {n: 1})
-    assert sympy.cancel(ruin.probability(lambda n: n == 3) - p**2 / (1 - p + p**2)) == 0 and ruin.mean_turns() == inf
+    assert sympy.cancel(ruin.probability(lambda n: n == 3) - p**2 / (1 - p + p**2)) == 0
+    assert ruin.mean_turns() == inf
     assert str(Game(0, {0: {1: 1, 2: 1}, 1: {1: 1}}.get).turns_generating_function()) == "z/2"
     assert Game(0, {0: {1: p / (p + 1) + 1 / (p + 1), 2: 1}}.get).final_states()[1] == Fraction(1, 2)
     assert Game(0, lambda s: None).mean_payoff(lambda s: p * 0.517208123456) == p * sympy.Rational("0.517208123456")

@@ -157,7 +157,8 @@ def test_series_of_finite_depth():
 def test_the_proved_bounds_hold_at_any_density(rho):
     game = Daleks(rho)
     rho, w = game.rho, game.survival()
-    assert game.lower_bound() < w < min(2 * rho, game.q) and game.tardis() < Daleks.tardis_supremum() == Fraction(2, 3)
+    assert game.lower_bound() < w < min(2 * rho, game.q)
+    assert game.tardis() < Daleks.tardis_supremum() == Fraction(2, 3)
     assert w / rho > 2 - 3 * sqrt(pi * rho) / (2 * game.q) - 6 * rho * log(1 / rho)
     step = rho * game.q / 10**30
     assert game.slope().digits(15) == ((Daleks(rho + step).survival() - w) / step).digits(15)
@@ -172,9 +173,11 @@ def test_sonic_crossings():
 
 def test_fits():
     terms, growth = Daleks.small_density_terms(), Daleks.coefficient_growth()
-    assert terms["tau"].digits(12) == "2.00000000000" and terms["tau^2*log(tau)"].digits(6) == "1.50000"
+    assert terms["tau"].digits(12) == "2.00000000000"
+    assert terms["tau^2*log(tau)"].digits(6) == "1.50000"
     second = terms["tau^(3/2)"].digits()
-    assert len(second) > 10 and second == (-3 * sqrt(pi) / 2).digits(len(second) - 2)
+    assert len(second) > 10
+    assert second == (-3 * sqrt(pi) / 2).digits(len(second) - 2)
     assert (growth["rate"].digits(4), growth["power"].digits(2), growth["rate"].standing) == (
         "1.847",
         "-0.75",
@@ -185,4 +188,5 @@ def test_fits():
 @given(densities, st.integers(0, 6))
 def test_simulation(rho, depth):
     estimate = Daleks(rho).simulate(3000, depth, seed=depth)
-    assert abs(estimate.value - float(Daleks(rho).survival(depth))) < 0.04 and sum(estimate.histogram.values()) == 3000
+    assert abs(estimate.value - float(Daleks(rho).survival(depth))) < 0.04
+    assert sum(estimate.histogram.values()) == 3000

@@ -39,12 +39,14 @@ def test_the_countdown_fraction():
 )
 def test_each_form_is_an_expression_for_the_number(text):
     (candidate,) = identify(evaluate(text).digits(40)).candidates
-    assert candidate.grade == "likely" and evaluate(candidate.form).digits(100) == evaluate(text).digits(100)
+    assert candidate.grade == "likely"
+    assert evaluate(candidate.form).digits(100) == evaluate(text).digits(100)
 
 
 def test_nothing_is_invented():
     found = identify(Daleks.best_density(), digits=200)
-    assert found.candidates == () and "no fraction with a denominator below" in found.excluded[0]
+    assert found.candidates == ()
+    assert "no fraction with a denominator below" in found.excluded[0]
     rng = random.Random(1)
     for _ in range(25):
         assert all(
@@ -54,18 +56,18 @@ def test_nothing_is_invented():
 
 def test_an_expression_is_confirmed_at_twice_the_precision():
     assert identify(pi + evaluate("1e-70")).candidates == ()
-    assert (
-        identify(pi).candidates[0].form == "pi"
-        and identify(given("1.41421356237309504880")).candidates[0].form == "sqrt(2)"
-    )
+    assert identify(pi).candidates[0].form == "pi"
+    assert identify(given("1.41421356237309504880")).candidates[0].form == "sqrt(2)"
 
 
 def test_relations():
     assert relation([zeta(2) - 3 * log(2), pi**2, zeta(3), log(2)])["coefficients"] == (6, -1, 0, 18)
-    assert relation([pi, sqrt(2), gamma("1/3")]) is None and relation([given("3.14"), 1]) is None
+    assert relation([pi, sqrt(2), gamma("1/3")]) is None
+    assert relation([given("3.14"), 1]) is None
 
 
 def test_the_command(astragal):
     found = json.loads(astragal("identify", "1.8540746773013719184", "--constant", "gamma(1/4)", "--json").out)
     assert evaluate(found["candidates"][0]["form"]).digits(50) == evaluate("elliptic_k(1/2)").digits(50)
-    assert astragal("identify", "1,234").code == 2 and "pi^2/6" in astragal("identify", "zeta(2)").out
+    assert astragal("identify", "1,234").code == 2
+    assert "pi^2/6" in astragal("identify", "zeta(2)").out

@@ -23,7 +23,8 @@ def test_digits_match_decimal(x, power, n, truncate):
     x *= Fraction(10) ** power
     expected = Context(n, ROUND_DOWN if truncate else ROUND_HALF_EVEN).divide(x.numerator, x.denominator)
     printed = Decimal(Number(x).digits(n, truncate))
-    assert printed == expected and len(printed.as_tuple().digits) == n
+    assert printed == expected
+    assert len(printed.as_tuple().digits) == n
 
 
 @pytest.mark.parametrize(
@@ -160,7 +161,9 @@ def test_extreme_magnitudes():
 
 def test_giant_fractions_leave_pythons_limit_alone():
     limit, x = sys.get_int_max_str_digits(), Number(2) ** 20000 / Number(3) ** 20000
-    assert Number(str(x)) == x and x.exact == Fraction(2, 3) ** 20000 and len(x.latex()) > 15000
+    assert Number(str(x)) == x
+    assert x.exact == Fraction(2, 3) ** 20000
+    assert len(x.latex()) > 15000
     assert sys.get_int_max_str_digits() == limit
 
 
@@ -198,7 +201,8 @@ def test_format_specs():
 
 
 def test_conversions():
-    assert Number("1/3").to_sympy() == sympy.Rational(1, 3) and Number("1/3").to_flint() == flint.fmpq(1, 3)
+    assert Number("1/3").to_sympy() == sympy.Rational(1, 3)
+    assert Number("1/3").to_flint() == flint.fmpq(1, 3)
     assert abs(pi.to_sympy(50) - sympy.pi.evalf(60)) < 1e-49
     assert pi.to_flint(50).rel_accuracy_bits() > 166
     fine = pi.to_mpmath(50)

@@ -19,7 +19,8 @@ def test_the_interval_of_a_chance_covers_as_often_as_it_says(n):
 
 def test_no_wins_in_many_games():
     estimate = estimated_chance(0, 10**12, 0, {})
-    assert estimate.lower == 0 and 3.68e-12 < estimate.upper < 5e-12
+    assert estimate.lower == 0
+    assert 3.68e-12 < estimate.upper < 5e-12
     with pytest.raises(TypeError):
         estimate + 1
 
@@ -31,8 +32,10 @@ def test_a_fit_shows_only_right_digits():
     for points in (range(20, 400, 20), range(300, 310), [2**k for k in range(3, 11)]):
         slope, gamma, *_ = fit(harmonic, lambda n: [log(n), 1, Number(1) / n, Number(1) / n**2], points)
         shown = gamma.digits()
-        assert 4 < len(shown) < 19 and shown == Number("0.57721566490153286061").digits(len(shown) - 2)
-        assert slope.standing == "conjectured" and float(slope) == 1
+        assert 4 < len(shown) < 19
+        assert shown == Number("0.57721566490153286061").digits(len(shown) - 2)
+        assert slope.standing == "conjectured"
+        assert float(slope) == 1
 
 
 def test_a_wrong_basis_gives_no_digits():
@@ -51,7 +54,9 @@ def test_given_numbers_are_never_padded():
         "4.79",
         "given",
     )
-    assert x < 1.645 and given("5.4918(2)").digits() == "5.4918" and given(0.1 + 0.2).digits(30) == "0.30000000000000"
+    assert x < 1.645
+    assert given("5.4918(2)").digits() == "5.4918"
+    assert given(0.1 + 0.2).digits(30) == "0.30000000000000"
     for undecided in (lambda: x == given("1.6449"), lambda: x < pi**2 / 6, lambda: (x - 1.6449).digits()):
         with pytest.raises(Undecided):
             undecided()

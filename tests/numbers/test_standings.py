@@ -97,7 +97,15 @@ def test_one_claim_does_not_weaken_the_next():
 
 
 @pytest.mark.parametrize(
-    "value", ["S < 3", "round(S, 1)", "'low' if S < 3 else 'high'", lambda: S < 3, lambda: round(S), lambda: Fraction(round(S), 3)]
+    "value",
+    [
+        "S < 3",
+        "round(S, 1)",
+        "'low' if S < 3 else 'high'",
+        lambda: S < 3,
+        lambda: round(S),
+        lambda: Fraction(round(S), 3),
+    ],
 )
 def test_a_cell_is_marked_and_its_neighbour_is_not(value):
     table = Table({"S": S}, columns=[{"header": "a", "value": value}, {"header": "b", "value": "pi"}])

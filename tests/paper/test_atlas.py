@@ -48,7 +48,8 @@ def test_coverage_and_every_way_to_stop(whole, tmp_path):
         assert b"Traceback" not in process.communicate(timeout=30)[1]  # returns only once the workers are gone too
         assert whole.startswith(path.read_bytes())
         atlas(path, 9)
-        assert whole.startswith(path.read_bytes()) and path.read_bytes().startswith(ninth)
+        assert whole.startswith(path.read_bytes())
+        assert path.read_bytes().startswith(ninth)
 
 
 @pytest.mark.parametrize("content", [b"my notes", b"my notes\n", b'{"dice": [2]}\n', b"\xff\xfe\n", b"[1]\n"])

@@ -49,11 +49,14 @@ def test_rows_filters_and_definitions(build, tmp_path, encode):
 
 
 def test_check_notices_and_writes_nothing(build, tmp_path):
-    assert build(TABLE, "--check").code == 1 and not (tmp_path / "out").exists()
+    assert build(TABLE, "--check").code == 1
+    assert not (tmp_path / "out").exists()
     build(TABLE)
     assert build(TABLE, "--check").code == 0
     result = build(TABLE.replace("places = 2", "places = 3"), "--check")
-    assert result.code == 1 and "t.tex" in result.out and "macros.tex" not in result.out
+    assert result.code == 1
+    assert "t.tex" in result.out
+    assert "macros.tex" not in result.out
 
 
 @pytest.mark.parametrize(
@@ -79,7 +82,9 @@ def test_a_failed_build_names_the_place_and_leaves_the_output(build, tmp_path, o
     build(TABLE)
     before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
     result = build(TABLE.replace(old, new))
-    assert result.code == 2 and words in result.err and result.err.count("\n") == 1
+    assert result.code == 2
+    assert words in result.err
+    assert result.err.count("\n") == 1
     assert before == {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
 
 
@@ -97,12 +102,15 @@ def test_text_stays_text(build, tmp_path, pdflatex, program):
     cells = table_of(
         build, tmp_path, f"{{ header = '{NASTY}', value = 'a' }}, {{ value = '-3' }}", rows, f"caption = '{NASTY}'"
     )
-    assert [row[0] for row in cells[:5]] == [NASTY, NASTY, "'=1+1", "[x", "-3"] and cells[1][1] == "-3"
+    assert [row[0] for row in cells[:5]] == [NASTY, NASTY, "'=1+1", "[x", "-3"]
+    assert cells[1][1] == "-3"
     pdflatex(tmp_path / "out/t.tex")
     printed = subprocess.run([program("pdftotext"), tmp_path / "main.pdf", "-"], capture_output=True, text=True).stdout
     assert all(part in printed for part in ["50% & a", "#1 {x} \\", "<b> |", "≤", "[1] -- $5 or $6 *", "[x"])
     page = (tmp_path / "out/index.html").read_text()
-    assert html.escape(NASTY) in page and "<b> " not in page and "<msup>" in page
+    assert html.escape(NASTY) in page
+    assert "<b> " not in page
+    assert "<msup>" in page
     assert all(
         len(re.findall(r"(?<!\\)\|", line)) in (0, 3) for line in (tmp_path / "out/t.md").read_text().splitlines()
     )
@@ -145,7 +153,8 @@ def test_layouts_compile(build, tmp_path, pdflatex):
     assert "(3 pages" in pdflatex(tmp_path / "out/t.tex").replace("4 pages", "3 pages")
     table_of(build, tmp_path, columns, more="float = false")
     text = (tmp_path / "out/t.tex").read_text()
-    assert r"\begin{table}" not in text and text.count(r"\boldmath") == 2
+    assert r"\begin{table}" not in text
+    assert text.count(r"\boldmath") == 2
 
 
 CLEAN = "run,Mean (s),error\nA é,5.4918,0.0002\nB,-1250.50,\n"
@@ -165,7 +174,8 @@ def test_data_as_spreadsheets_save_it(build, tmp_path, data):
         '[[table]]\nname = "t"\ndata = "runs.csv"\ncolumns = [{ value = "run" }, { value = "Mean_s", error = "error" }]'
     )
     (tmp_path / "runs.csv").write_bytes(data)
-    assert build(spec).code == 0 and (tmp_path / "out/t.csv").read_text() == "run,Mean_s\nA é,5.4918(2)\nB,-1250.50\n"
+    assert build(spec).code == 0
+    assert (tmp_path / "out/t.csv").read_text() == "run,Mean_s\nA é,5.4918(2)\nB,-1250.50\n"
     (tmp_path / "runs.csv").write_text(CLEAN.replace("50.50", "50.51"))
     assert build(spec, "--check").code == 1
 
@@ -188,20 +198,20 @@ def test_doubtful_data(build, tmp_path, data, words):
 def test_a_build_never_overwrites_its_data(astragal, tmp_path):
     (tmp_path / "runs.csv").write_text(CLEAN)
     (tmp_path / "s.toml").write_text('[[table]]\nname = "runs"\ndata = "runs.csv"\ncolumns = [{ value = "run" }]')
-    assert "own input" in astragal("build", tmp_path / "s.toml").err and (tmp_path / "runs.csv").read_text() == CLEAN
+    assert "own input" in astragal("build", tmp_path / "s.toml").err
+    assert (tmp_path / "runs.csv").read_text() == CLEAN
 
 
 def test_figures(build, tmp_path):
     spec = '[[figure]]\nname = "f"\nrows = { n = "range(5)" }\nx = "n"\ny = "sin(n)"\ny_label = "$y$ & 5$"\nformats = ["pdf", "png"]'
     assert build(spec).code == 0
     first = {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()}
-    assert first["f.png"].startswith(b"\x89PNG") and b"1,0.8414709848" in first["f.csv"]
+    assert first["f.png"].startswith(b"\x89PNG")
+    assert b"1,0.8414709848" in first["f.csv"]
     (tmp_path / "out/f.pdf").unlink()
-    assert (
-        build(spec, "--check").code == 1
-        and build(spec).code == 0
-        and (tmp_path / "out/f.pdf").read_bytes() == first["f.pdf"]
-    )
+    assert build(spec, "--check").code == 1
+    assert build(spec).code == 0
+    assert (tmp_path / "out/f.pdf").read_bytes() == first["f.pdf"]
     assert build(spec + "\nlog = 'y'", "--check").code == 1
     assert "cannot draw" in build(spec.replace('"$y$', "'$\\nonsense$'#")).err
 
@@ -230,6 +240,8 @@ def test_a_new_paper_builds_and_nothing_is_overwritten(astragal, tmp_path, progr
         check=True,
         capture_output=True,
     )
-    assert (tmp_path / "new/paper.pdf").exists() and "undefined" not in (tmp_path / "new/paper.log").read_text()
+    assert (tmp_path / "new/paper.pdf").exists()
+    assert "undefined" not in (tmp_path / "new/paper.log").read_text()
     (tmp_path / "new/Makefile").unlink()
-    assert astragal("init", tmp_path / "new").code == 2 and not (tmp_path / "new/Makefile").exists()
+    assert astragal("init", tmp_path / "new").code == 2
+    assert not (tmp_path / "new/Makefile").exists()

@@ -46,6 +46,11 @@ def test_a_function_may_touch_the_edge_of_a_domain(text, value):
     assert x.digits(15) == evaluate(value).digits(15)
 
 
+def test_zeta_is_searched_across_zero():
+    assert evaluate("minimum(zeta, -1, 0)") == -0.5
+    assert evaluate("derivative(zeta, 0)").digits(30) == evaluate("-log(2*pi)/2").digits(30)
+
+
 def test_a_negative_base_with_a_whole_exponent_is_not_dropped():
     assert [str(root) for root in evaluate("roots(lambda x: x^floor(x + 2) + 1/2, -3/4, 1)")] == ["-1/2"]
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from importlib import import_module
 from itertools import pairwise
 from math import ceil, floor
 
@@ -135,6 +136,15 @@ def test_every_tool_is_drawn():
     assert set(CHECKS) == set(astragal.analysis.__all__)
 
 
+@pytest.fixture
+def little_effort(monkeypatch):
+    """A search that is bound to fail uses up its effort. With less, it says undecided sooner, and is no less sound."""
+    for module in ("roots", "extrema"):
+        monkeypatch.setattr(import_module(f"astragal.analysis.{module}"), "MOST_BOXES", 300)
+    monkeypatch.setattr(import_module("astragal.analysis.integrals"), "_EVALUATIONS_PER_BIT", 100)
+
+
+@pytest.mark.usefixtures("little_effort")
 @pytest.mark.parametrize("tool", CHECKS)
 @pytest.mark.parametrize("name", NAMES)
 @SHARE

@@ -24,6 +24,7 @@ _REACHES = (2**20, 2**8)
 _MARGIN = Number("1/1024")  # the share of the interval that is left to the numerical method at a singular end
 _SOFTENING = 8  # x = t^8 turns x^a·dx into 8·t^(8a+7)·dt
 _SAMPLES = 16
+_EVALUATIONS_PER_BIT = 2000
 
 
 @keeps_standing
@@ -99,7 +100,7 @@ def _rigorous(function: Function, a: arb, b: arb) -> arb:
     samples = [range_on(function, a + (b - a) * k / (_SAMPLES + 1)) for k in range(1, _SAMPLES + 1)]
     size = max((magnitude(s) for s in samples if s.is_finite() and not s.is_zero()), default=0)
     tolerance = arb((1, max(min(size + magnitude(b - a), 0), -16 * ctx.prec) - ctx.prec))
-    evaluations = 2000 * ctx.prec + ctx.prec**2 // 8
+    evaluations = _EVALUATIONS_PER_BIT * ctx.prec + ctx.prec**2 // 8
     with carrying_errors() as carried:
         return acb.integral(carried(integrand), a, b, abs_tol=tolerance, use_heap=True, eval_limit=evaluations).real
 

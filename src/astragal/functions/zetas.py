@@ -7,10 +7,11 @@ from astragal.base.limits import EXACT_TERMS
 from astragal.functions.gammas import is_natural
 from astragal.functions.table import Domain, row, taylor_of
 from astragal.numbers.arithmetic import quotient
-from astragal.numbers.balls import NAN, Ball
+from astragal.numbers.balls import NAN, Ball, constant_term
 from astragal.numbers.number import Number, Real, whole
 from astragal.numbers.standings import keeps_standing
 
+_NEAR_ZERO = 0.25
 _MOST_ORDER = 1000  # of a polylogarithm to write as a rational or a hypergeometric function
 
 
@@ -36,7 +37,12 @@ def _exact_zeta(s: fmpq) -> fmpq | None:
     return _bernoulli(int(1 - s.p)) / (s - 1) if s.p % 2 else fmpq(0)
 
 
-@row(latex=r"\zeta", sympy="zeta", exact=_exact_zeta, edges=(1,))
+def _zeta_series(s: Ball) -> Ball:
+    """Left of 0 flint reflects to ζ(1 − s), whose pole ruins a wide ball. It takes ζ(s) − 1 = ζ(s, 2) as it stands."""
+    return 1 + s.zeta(2) if abs(constant_term(s)) < _NEAR_ZERO else s.zeta()
+
+
+@row(latex=r"\zeta", sympy="zeta", exact=_exact_zeta, edges=(1,), taylor=_zeta_series)
 def zeta(s: Real) -> Ball:
     """Riemann's zeta function."""
     return s.zeta()

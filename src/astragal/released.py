@@ -35,6 +35,16 @@ _MOVED = {
 _THINNED = """numbers numbers.arithmetic numbers.graph numbers.number numbers.records series series.factored series.graph
 series.operations series.products series.sums games.daleks.expansion games.daleks.game""".split()
 
+# What `import *` still gives from two of them.
+_ONCE_EXPORTED = {
+    "numbers": """acos acosh agm argmax argmin asin asinh atan atanh bernoulli binomial catalan ceil cos cosh cot coth csc
+    derivative digamma e elliptic_e elliptic_k erf erfc euler_gamma exp factorial fit floor gamma harmonic hypergeometric
+    identify infinite_product infinite_sum integral lambertw log maximum minimum pi polylog relation rising roots sec sech
+    sin sinh sqrt substitute tan tanh zeta""",
+    "series": """congruences explore growth_law guess_algebraic guess_formula guess_product guess_q_difference
+    guess_recurrence product_exponents series_relations sign_pattern""",
+}
+
 # The operations on numbers, by the name of the function that gave their balls.
 _ON_NUMBERS = {
     "add": "sum",
@@ -165,3 +175,6 @@ def keep_old_names() -> None:
         sys.modules[f"astragal.{module}"] = ModuleType(f"astragal.{module}")
     for module in (*_MOVED, *_THINNED):
         vars(sys.modules[f"astragal.{module}"])["__getattr__"] = partial(_found, module)
+    package = import_module("astragal")
+    for module, names in _ONCE_EXPORTED.items():
+        vars(package)[module].__all__ += names.split()

@@ -16,6 +16,9 @@ from astragal import DomainError, InputError, Number, Undecided, evaluate, integ
         "integral(lambda x: sqrt(x - 1e-40), 0, 1)",
         "integral(lambda x: asin(x + 1e-50), 0, 1)",
         "integral(lambda x: sqrt(cos(x) + 1 - 1e-30), 0, 4)",
+        "integral(lambda x: sqrt(x^(3/2) - x + 1/8), 0, 1)",
+        "integral(lambda x: exp(-x)/(x - 300)^2, 0, inf)",
+        "integral(lambda x: 1e-30*(x - 1e-5)^-2 + 1, 0, 1)",
         "infinite_sum(lambda k: 1/2^k/(k - 10^6), 1)",
         "infinite_sum(lambda k: 1/3^k/(k - 10^30)^2, 1)",
         "infinite_sum(lambda k: sqrt(10^9 - k)/2^k, 1)",
@@ -35,6 +38,10 @@ def test_what_does_not_exist_is_never_a_number(text):
         ("integral(lambda x: sqrt(1 - cos(x)), 0, pi)", "2*sqrt(2)"),
         ("integral(lambda x: sqrt(2 - x^2), 0, sqrt(2))", "pi/2"),
         ("integral(lambda x: sqrt(cosh(x) - 1), 0, 1)", "sqrt(8)*(cosh(1/2) - 1)"),
+        ("integral(lambda x: sqrt(x - floor(x)), 0, 3)", "2"),
+        ("integral(lambda x: sqrt((x + 1) % 2), 0, 2)", "sqrt(32)/3"),
+        ("integral(lambda x: sqrt(sqrt(x) - x), 0, 1)", "pi/8"),
+        ("maximum(lambda x: sqrt(x - x^(3/2)), 0, 1)", "2/sqrt(27)"),
         ("integral(acos, -1, 1)", "pi"),
         ("maximum(lambda x: x + sqrt(1 - x^2), -1, 1)", "sqrt(2)"),
         ("roots(lambda x: sqrt(1 - x^2) - x, -1, 1)[0]", "sqrt(1/2)"),
@@ -44,6 +51,18 @@ def test_a_function_may_touch_the_edge_of_a_domain(text, value):
     x = evaluate(text)
     assert x.standing == "enclosed"
     assert x.digits(15) == evaluate(value).digits(15)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("integral(lambda x: sqrt(tan(x)), 0, pi/2)", "pi/sqrt(2)"),
+        ("integral(lambda x: sqrt(-log(x)), 0, 1)", "sqrt(pi)/2"),
+        ("infinite_sum(lambda k: (1 + (-1)^k)^2/3^k/sqrt(k), 1)", "sqrt(8)*polylog(1/2, 1/9)"),
+    ],
+)
+def test_looking_for_trouble_refuses_nothing_that_exists(text, value):
+    assert evaluate(text).digits(12) == evaluate(value).digits(12)
 
 
 def test_zeta_is_searched_across_zero():

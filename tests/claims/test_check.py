@@ -51,6 +51,9 @@ def test_what_is_wrong_is_shown():
         ("0.00006897", "(0.6897 ± 0.001)e-4", "rounded"),
         ("0.517208", "0.517,208", "rounded"),
         ("517.208", "0.517,208", "false"),
+        ("7", "6.02 ± 0.003e23", "error"),
+        ("5e7", "50000 ± 2 × 10^3", "error"),
+        ("2127/128", "2 127/128", "error"),
     ],
 )
 def test_errors_with_exponents_and_commas_after_the_point(value, stated, expected):

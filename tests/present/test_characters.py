@@ -31,11 +31,12 @@ def test_names_come_out_as_typed(pdflatex, program, tmp_path):
     assert "Erdős Gödel" in unicodedata.normalize("NFC", printed)
 
 
-def test_an_ogonek():
+def test_an_ogonek_and_a_comma_below():
+    assert to_latex("ș") == r"\textcommabelow{s}"
     assert to_latex("Wałęsa") == r"Wa\l{}{\fontencoding{T1}\selectfont \k{e}}sa"
 
 
-@pytest.mark.parametrize("c", "中Жℝ\x07")
+@pytest.mark.parametrize("c", "中ЖℝĦ\x07")
 def test_what_needs_a_package_is_named(c):
     with pytest.raises(InputError, match=f"U\\+{ord(c):04X}"):
         to_latex(c)

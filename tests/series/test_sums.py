@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from astragal import AstragalError, InputError, check, euler, evaluate, read_sequence
+from astragal import AstragalError, InputError, Series, check, euler, evaluate, q, qsum, read_sequence
 from astragal.series.graph import structure_of
 
 ASSUMED = "qsum(lambda n: n, lambda n: sum(q^k for k in range(n)))"
@@ -23,6 +23,12 @@ ASSUMED = "qsum(lambda n: n, lambda n: sum(q^k for k in range(n)))"
         "theta(q^(1/2), q)[1/2]",
         "qsum(lambda n: n, lambda n: q^(n*(40 - n)))[0]",
         "qsum(lambda n: n, lambda n: q^(-floor(n/50)*10^3))[0]",
+        *(
+            f"qsum(lambda n: n, lambda n: {term})[3]"
+            for term in ["q/(2^n - 2^100)", "q/(n % 100 - 50)", "1/qbinomial(100, n)", "1/rising(-100, n)"]
+        ),
+        "qsum(lambda n: n, lambda n: euler(100 - n))[3]",
+        "qsum(lambda n: n, lambda n: qbinomial(100 - n, 2))[3]",
         "qproduct(lambda n: n, lambda n: 1 - q^(abs(n - 30) + 1))[1]",
     ],
 )
@@ -42,6 +48,7 @@ def test_no_exact_answer_comes_before_its_precondition(text):
         "qsum(lambda n: n*(3*n + 1)/2, lambda n: (-1)^n/(1 + q^n), -inf)",
         "qsum(lambda n: n, lambda n: n*pochhammer(-1, q, n)/(1 - q^n), 1)",
         "qsum(lambda n: n^2, lambda n: qbinomial(2*n, n))",
+        "qsum(lambda n: n, lambda n: q/factorial(n)/qbinomial(2*n, n))",
         "qproduct(lambda n: n, lambda n: (1 - q^n)^(-n))",
     ],
 )
@@ -49,6 +56,23 @@ def test_a_traced_term_is_exact_and_pickles(text):
     series = evaluate(text)
     assert series.standing == "exact"
     assert pickle.loads(pickle.dumps(series))[:40] == series[:40]
+
+
+def test_the_function_is_called_where_its_trace_falls_short():
+    def term(n):
+        try:
+            return 1 / (n - 10)
+        except AstragalError:
+            return 0
+
+    series = qsum(lambda n: n, term)
+    assert series[9:12] == [-1, 0, 1]
+    assert series.standing == "assumed"
+    assert evaluate("lambert(lambda n: floor(log(n, 10)))")[100] == 6
+
+
+def test_a_trace_that_differs_from_its_function_is_not_used():
+    assert qsum(lambda n: n, lambda n: int(type(q**n) is Series))[:3] == [1, 1, 1]
 
 
 def test_a_series_keeps_its_structure():

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from flint import acb, arb, ctx
 
-from astragal.analysis import extrapolation
+from astragal.analysis import extrapolation, poles
 from astragal.analysis.function import Function, trace
 from astragal.analysis.ranges import range_on
 from astragal.base.errors import DomainError, InputError, Undecided
@@ -57,6 +57,8 @@ def _bounded(function: Function, a: Number, b: Number) -> Number | None:
 
 
 def _with_numerical_ends(function: Function, a: Number, b: Number) -> Number | None:
+    if poles.divides_by_zero_between(function, a, b):
+        return None
     finite_ends = [end for end in (a, b) if not end.is_infinite]
     centre = finite_ends[0] if finite_ends else Number(0)
     margin = _MARGIN * (b - a) if len(finite_ends) == 2 else _MARGIN

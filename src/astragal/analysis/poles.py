@@ -1,7 +1,7 @@
-"""Looking far along a sum for a term that does not exist. Finding none proves nothing: the sum is then only numerical."""
+"""Looking along a sum or an integral for a place where it does not exist. Finding none proves nothing."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import inf
 
 from flint import arb
@@ -22,19 +22,39 @@ _POWERS = (arithmetic.RATIONAL_POWER, arithmetic.REAL_POWER)
 
 
 def require_terms(function: Function, start: int) -> None:
-    """Try the term wherever a divisor, a base or a function's argument passes a point at which it may fail."""
-    suspects = {k for step in function.steps for g in _dangers(step) for k in _crossings(g, start)}
-    for k in sorted(suspects):
-        with located(f"at k = {k}"), working(_BITS + 4 * k.bit_length()):
-            for step in function.steps:
-                _require_step(step, k)
+    for k in suspects(function, start):
+        with located(f"at k = {k}"):
+            require_term(function, k)
 
 
-def _require_step(step: Number, k: int) -> None:
-    if Function(step).on(arb(k)).is_finite():
-        return
-    Function(step).at(k)  # exact arithmetic names a pole that a ball only blurs
-    raise Undecided("the term is not proved to exist")
+def suspects(function: Function, start: int) -> list[int]:
+    """Return the k at which a divisor, a base or a function's argument passes a point where it may fail."""
+    return sorted({k for step in function.steps for g in _dangers(step) for k in _crossings(g, start)})
+
+
+def require_term(function: Function, k: int) -> None:
+    with working(_BITS + 4 * k.bit_length()):
+        for step in function.steps:
+            if not Function(step).on(arb(k)).is_finite():
+                Function(step).at(k)  # exact arithmetic names a pole that a ball only blurs
+                raise Undecided("the term is not proved to exist")
+
+
+def divides_by_zero_between(function: Function, a: Number, b: Number) -> bool:
+    """Does a polynomial factor of a divisor surely vanish strictly between a and b?"""
+    factors = [polynomial_in(g) for step in function.steps for g in _divisors(step)]
+    with working(_BITS):
+        zeros = [z for p in factors if p is not None and not p.is_zero() for z, _ in p.numer().complex_roots()]
+        lower, upper = (end.to_flint(_DOUBLINGS) for end in (a, b))
+        return any(z.imag.is_zero() and z.real > lower and z.real < upper for z in zeros)
+
+
+def _divisors(step: Number) -> Iterator[Number]:
+    operation, arguments = operation_of(step), arguments_of(step)
+    if operation is arithmetic.QUOTIENT:
+        yield from _factors(arguments[1])
+    elif operation is arithmetic.RATIONAL_POWER and arguments[1] < 0:
+        yield from _factors(arguments[0])
 
 
 def _dangers(step: Number) -> Iterator[Number]:
@@ -79,6 +99,7 @@ def _crossings(g: Number, start: int) -> Iterator[int]:
             return 0
 
     samples = [(k, side(k)) for k in (start + 2**j - 1 for j in range(_DOUBLINGS))]
+    yield from islice((k for k, sign_there in samples if not sign_there and _is_located(function, k)), 1)
     for (low, before), (high, after) in pairwise(samples):
         if before and after != before:
             while high - low > 1:

@@ -5,7 +5,7 @@ its domain only once the true argument is proved to stay inside, over the whole 
 """
 
 from functools import cache, partial
-from math import inf, prod
+from math import inf, lcm, prod
 
 from flint import arb, ctx, fmpq
 
@@ -18,7 +18,7 @@ from astragal.functions.table import rules_of
 from astragal.numbers import arithmetic, tape
 from astragal.numbers.balls import NAN, horner, hull, integer_power, sign, simplest_between
 from astragal.numbers.graph import arguments_of, ball_at, is_constant, operation_of, refusal, taken, variable_of
-from astragal.numbers.number import Number
+from astragal.numbers.number import Number, node, redone
 from astragal.numbers.operation import Mode
 
 _MOST_BOXES = 2_000
@@ -104,7 +104,10 @@ def _sign_search(g: Function) -> tuple[bool, Number | None]:
         return False, None
     interval = Interval(*ends)
     g = _without_squares(g)
-    sign_at = cache(lambda t: _sign_of(g.at(interval.point(t))))
+    if (degree := _degree_of_roots(g)) > 1 and interval.lower >= 0:
+        is_proved, witness = _sign_search(_without_roots(g, interval, degree))
+        return is_proved, None if witness is None else witness**degree
+    sign_at = cache(lambda t: _sign_at(g, interval.point(t)))
     level, budget = [(interval.start, interval.stop)], _MOST_BOXES
     for _ in range(MOST_HALVINGS):
         boxes, level = level, []
@@ -134,8 +137,36 @@ def _without_squares(g: Function) -> Function:
     return Function(prod(odd, start=Number(scale)))
 
 
+def _is_root_of_the_variable(step: Number) -> bool:
+    return operation_of(step) is arithmetic.RATIONAL_POWER and arguments_of(step)[0] is variable_of(step)
+
+
+def _degree_of_roots(g: Function) -> int:
+    degree = lcm(*(int(arguments_of(step)[1].q) for step in g.steps if _is_root_of_the_variable(step)))
+    return degree if degree <= _MOST_ORDER else 1
+
+
+def _without_roots(g: Function, interval: Interval, degree: int) -> Function:
+    """Return g(t^degree) for t ≥ 0, in which the roots of the variable are whole powers, and so smooth at 0."""
+    t = node(tape.VARIABLE, interval.lower ** fmpq(1, degree), interval.upper ** fmpq(1, degree))
+
+    def replacement(step: Number) -> Number | None:
+        if _is_root_of_the_variable(step):
+            return t ** (degree * arguments_of(step)[1])
+        return t**degree if variable_of(step) is step else None
+
+    return Function(redone(g.body, g.steps, replacement))
+
+
+def _sign_at(g: Function, point: Number) -> int | None:
+    """Return the sign of g at the point, 0 only if it is proved to be zero, or None."""
+    try:
+        return _sign_of(g.at(point))
+    except DomainError:  # as at the singular end of an integral
+        return None
+
+
 def _sign_of(x: Number) -> int | None:
-    """Return the sign of a constant, 0 only if it is proved to be zero, or None."""
     for bits in (128, _WITNESS_BITS):
         ball = ball_at(x, bits)
         if sign(ball) or ball.is_zero():

@@ -13,7 +13,7 @@ from astragal.base.errors import LimitError
 from astragal.functions.table import rules_of
 from astragal.numbers import arithmetic
 from astragal.numbers.balls import endpoints, magnitude
-from astragal.numbers.graph import arguments_of, ball_at, is_constant, operation_of, rational_of, variable_of
+from astragal.numbers.graph import arguments_of, ball_at, is_constant, operation_of, rational_of, same, variable_of
 from astragal.numbers.number import Number, inf
 from astragal.numbers.tape import steps_of
 
@@ -75,6 +75,8 @@ def _step_bounds(step: Number, *parts: Bounds) -> Bounds:
     match operation:
         case arithmetic.SUM:
             return Bounds(x.lower + y.lower, x.upper + y.upper)
+        case arithmetic.DIFFERENCE if (modulus := _modulus_of(*arguments)) is not None:
+            return Bounds(_ZERO, modulus)
         case arithmetic.DIFFERENCE:
             return Bounds(x.lower - y.upper, x.upper - y.lower)
         case arithmetic.NEGATIVE:
@@ -99,6 +101,18 @@ def _step_bounds(step: Number, *parts: Bounds) -> Bounds:
             return Bounds(-_ONE, _ONE)
     rules = rules_of(operation)
     return Bounds(*map(Number, rules.values)) if rules else _ANYTHING
+
+
+def _modulus_of(x: Number, y: Number) -> Number | None:
+    """Return m if x − y is written as x − ⌊x/m⌋·m for a rational m > 0, or 1 if as x − ⌊x⌋."""
+    if operation_of(y) is arithmetic.FLOOR:
+        return _ONE if same(arguments_of(y)[0], x) else None
+    if operation_of(y) is not arithmetic.PRODUCT:
+        return None
+    whole, modulus = arguments_of(y)
+    if operation_of(whole) is not arithmetic.FLOOR or rational_of(modulus) is None or modulus <= 0:
+        return None
+    return modulus if same(arguments_of(whole)[0], x / modulus) else None
 
 
 def _product(x: Bounds, y: Bounds) -> Bounds:

@@ -3,16 +3,20 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import Any
 
 
 class AstragalError(Exception):
     """The base of every error that Astragal raises on purpose."""
 
-    _places: tuple[str, ...] = ()  # from the outermost in
     _prefix = ""
 
-    def __str__(self) -> str:
-        return ": ".join([*self._places, self._prefix + super().__str__()])
+    def __init__(self, reason: str = "") -> None:
+        super().__init__(self._prefix + reason if reason else reason)
+        self._reason = reason
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (), vars(self) | {"args": self.args}
 
 
 class InputError(AstragalError, ValueError):
@@ -39,13 +43,14 @@ class Undecided(AstragalError, ArithmeticError):
 
 def placed(error: AstragalError, place: str) -> AstragalError:
     """Put `place` in front of the error's message, and return the error."""
-    error._places = (place, *error._places)
+    error.args = (f"{place}: {error}",)
+    error._reason = f"{place}: {error._reason}"
     return error
 
 
 def reason_of(error: AstragalError) -> str:
     """Return the message without the word that names the kind of error."""
-    return ": ".join([*error._places, *map(str, error.args)])
+    return error._reason
 
 
 @contextmanager

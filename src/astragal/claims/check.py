@@ -84,7 +84,7 @@ def _verdict(keys: Any, number: int, place: str, definitions: Definitions, file:
         detail = f"{place}: Astragal failed here, with {type(error).__name__}: {shortened(str(error), 200)}"
         return Verdict(name, "error", 2, detail, file=file)
     status, warning = _status(finding, expect)
-    claimed = next((str(keys[key]) for key in ("stated", "equals") if key in keys), None)
+    claimed = next((str(keys[key]) for key in KINDS if key in keys and "value" in keys), None)
     return Verdict(
         name,
         finding.verdict,

@@ -8,6 +8,9 @@ from pathlib import Path
 from astragal.base.errors import InputError, located
 from astragal.base.limits import FILE_BYTES
 
+_ANY_BYTES = "latin-1"  # it never fails, so the library never goes on to guess
+_MARK_BYTES = b"\xef\xbb\xbf\xff\xfe"
+
 
 @contextmanager
 def touching(path: Path) -> Iterator[None]:
@@ -26,10 +29,13 @@ def read_text(path: Path) -> str:
         FILE_BYTES.require(os.fstat(file.fileno()).st_size)
         data = file.read(FILE_BYTES.most + 1) if not path.is_file() else file.read()
         FILE_BYTES.require(len(data))
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if not data.strip(_MARK_BYTES):  # the library takes an empty text for a failure
+        return ""
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", _ANY_BYTES])
+    text = decoded.unicode_markup or ""
     if "\0" in text and text.startswith("PK"):
         raise InputError(f"{path}: the file is a spreadsheet or archive; save it as CSV or text")
-    if "\0" in text:
+    if "\0" in text or decoded.original_encoding == _ANY_BYTES:
         raise InputError(f"{path}: the file is not text; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from math import prod
 from typing import Any
 
-from flint import acb, arb, arb_series, fmpq
+from flint import acb, arb, arb_series, ctx, fmpq
 
 from astragal.base.errors import DomainError
 from astragal.functions.constants import pi
@@ -12,7 +12,7 @@ from astragal.functions.exponential import sqrt
 from astragal.functions.gammas import is_natural
 from astragal.functions.table import Domain, row, taylor_of
 from astragal.numbers.arithmetic import quotient
-from astragal.numbers.balls import NAN, Ball
+from astragal.numbers.balls import NAN, Ball, hull
 from astragal.numbers.graph import is_constant, rational_of
 from astragal.numbers.number import Number, Real
 from astragal.numbers.standings import keeps_standing
@@ -100,6 +100,10 @@ def _pfq(count: Real, *arguments: Real) -> Ball:
         return total
     excess = len(upper) - len(lower)
     converges_at_one = z == 1 and sum(lower, arb(0)) > sum(upper, arb(0))
+    is_wide = 2 * z.rel_accuracy_bits() < ctx.prec
+    if excess == 1 and is_wide and 0 < z < 1 and all(p > 0 for p in (*upper, *lower)):
+        # Every term rises with z. flint would spend a second on the whole ball.
+        return hull(*(end.hypgeom(upper, lower) for end in (z.lower(), z.upper())))
     if excess < 1 or (excess == 1 and (z < 1 or converges_at_one)):
         return z.hypgeom(upper, lower)
     diverges = z > 1 if excess == 1 else not z.contains(0)

@@ -17,7 +17,7 @@ from astragal.numbers.balls import NAN, Ball, hull, is_finite
 from astragal.numbers.number import Number, apply
 from astragal.numbers.operation import Mode, Operation
 
-Formula = Callable[..., Ball]
+BallFormula = Callable[..., Ball]
 
 
 @dataclass(frozen=True)
@@ -55,14 +55,14 @@ class Domain:
 
 
 @dataclass(frozen=True)
-class Rules:
+class BallRules:
     """How to evaluate a function. The domain, and the derivative, concern its last argument."""
 
     name: str
-    formula: Formula  # on real balls; and on the other kinds, unless one of the next three says otherwise
-    analytic: Formula | None = None  # on complex balls: not finite on any cut that the domain does not show
-    taylor: Formula | None = None  # on series
-    slope: Formula | None = None  # the derivative on series, which the Taylor series is then integrated from
+    formula: BallFormula  # on real balls; and on the other kinds, unless one of the next three says otherwise
+    analytic: BallFormula | None = None  # on complex balls: not finite on any cut that the domain does not show
+    taylor: BallFormula | None = None  # on series
+    slope: BallFormula | None = None  # the derivative on series, which the Taylor series is then integrated from
     domain: Domain = Domain()
     edges: tuple[float, ...] = ()  # besides the ends of the domain: about where poles or a cut begin
     values: tuple[float, float] = (-inf, inf)  # bounds on every value
@@ -95,11 +95,11 @@ class Rules:
         if mode is Mode.TAYLOR:
             return self._on_series(others, x)
         self._require_inside(x)
-        if self.domain.contains(x):
-            return self.formula(*arguments)
         if mode is Mode.RANGE and self.monotone:
             ends = x.lower().max(arb(self.domain.lower)), x.upper().min(arb(self.domain.upper))
             return hull(*(self.formula(*others, end) for end in ends))
+        if self.domain.contains(x):
+            return self.formula(*arguments)
         return NAN  # flint might return the real part of a complex value
 
     def _on_series(self, others: list[Ball], x: Ball) -> Ball:
@@ -133,7 +133,7 @@ class Row:
     value: Any  # the function that users call, or the constant
     latex: str  # a name such as \sin, or a template with {0}, {1}, …; {0:atom} gets brackets unless it is one piece
     sympy: str  # the name of the same function in sympy, or ""
-    rules: Rules | None  # None for a composite
+    rules: BallRules | None  # None for a composite
     operation: Operation | None
     is_public: bool
 
@@ -147,18 +147,18 @@ def of_other(x: Any, name: str) -> Any:
     return NotImplemented
 
 
-def row(latex: str = "", sympy: str = "", composite: bool = False, **rules: Any) -> Callable[[Formula], Any]:
+def row(latex: str = "", sympy: str = "", composite: bool = False, **rules: Any) -> Callable[[BallFormula], Any]:
     """Make a row from a formula, whose name, parameters and docstring become those of the public function.
 
-    The formula is on balls, with the further `rules` that Rules lists; or, if `composite`, on Numbers. One without
+    The formula is on balls, with the further `rules` that BallRules lists; or, if `composite`, on Numbers. One without
     parameters is a constant. One whose name starts with an underscore is not in the vocabulary.
     """
 
-    def register(formula: Formula) -> Any:
+    def register(formula: BallFormula) -> Any:
         name = formula.__name__.lstrip("_")
         own_rules = operation = None
         if not composite:
-            own_rules = Rules(rules.pop("called", name), formula, **rules)
+            own_rules = BallRules(rules.pop("called", name), formula, **rules)
             operation = Operation(name, own_rules.on_balls, own_rules.on_rationals, recognised=own_rules.recognised)
         function = _callable_by_users(formula, operation)
         value = function if inspect.signature(formula).parameters else function()
@@ -168,7 +168,7 @@ def row(latex: str = "", sympy: str = "", composite: bool = False, **rules: Any)
     return register
 
 
-def _callable_by_users(formula: Formula, operation: Operation | None) -> Callable[..., Any]:
+def _callable_by_users(formula: BallFormula, operation: Operation | None) -> Callable[..., Any]:
     signature = inspect.signature(formula)
     count = len(signature.parameters)
 
@@ -179,7 +179,8 @@ def _callable_by_users(formula: Formula, operation: Operation | None) -> Callabl
                 arguments = signature.bind(*arguments, **keywords).args
             except TypeError as error:
                 raise TypeError(f"{formula.__name__}({', '.join(signature.parameters)}): {error}") from None
-        if len(arguments) == 1 and (value := of_other(arguments[0], formula.__name__)) is not NotImplemented:
+        is_alone = len(arguments) == 1 or (len(arguments) == 2 and arguments[1] is None)  # as in log(x, base=None)
+        if is_alone and (value := of_other(arguments[0], formula.__name__)) is not NotImplemented:
             return value
         return apply(operation, *map(Number, arguments)) if operation else formula(*arguments)
 
@@ -194,7 +195,7 @@ def taylor_of(name: str, *arguments: Ball) -> Ball:
     return rules.on_balls(Mode.TAYLOR, *arguments)
 
 
-def rules_of(operation: Operation | None) -> Rules | None:
+def rules_of(operation: Operation | None) -> BallRules | None:
     """Return the rules behind an operation, if it is a row's."""
     found = ROWS.get(operation.name) if operation else None
     return found.rules if found and found.operation is operation else None

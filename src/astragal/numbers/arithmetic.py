@@ -87,8 +87,11 @@ def _has_logarithm(mode: Mode, x: Ball) -> bool:
 def _real_power(mode: Mode, x: Ball, exponent: Ball) -> Ball:
     if _has_logarithm(mode, x):
         return (x.log() * exponent).exp()
-    if isinstance(exponent, arb) and exponent.is_integer() and abs(exponent) < _LARGEST_WHOLE_EXPONENT:
-        return _rational_power(mode, x, exponent.fmpq())
+    if isinstance(exponent, arb) and exponent.is_integer():
+        if abs(exponent) < _LARGEST_WHOLE_EXPONENT:
+            return _rational_power(mode, x, exponent.fmpq())
+        if isinstance(x, arb) and x == -1:
+            return exponent.cos_pi()
     if mode is Mode.ANALYTIC:
         return NAN
     base, power = constant_term(x), constant_term(exponent)

@@ -10,6 +10,7 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from astragal.base.errors import InputError
+from astragal.numbers.graph import taken
 from astragal.numbers.number import Number, Real, describe, ratio
 from astragal.numbers.standings import remembers_standing
 
@@ -26,7 +27,7 @@ class Distribution(Mapping[Any, Number]):
     """
 
     def __init__(self, weights: Mapping[Any, Real]) -> None:
-        values = {outcome: w if isinstance(w, fmpz) else Number(w)._rational for outcome, w in weights.items()}
+        values = {outcome: w if isinstance(w, fmpz) else taken(Number(w))._rational for outcome, w in weights.items()}
         exact = {outcome: w for outcome, w in values.items() if w is not None and w >= 0}
         if len(exact) < len(values) or not any(exact.values()):
             raise InputError("the weights must be exact, not negative, and not all zero")

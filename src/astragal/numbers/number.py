@@ -61,10 +61,11 @@ class Number(Node):
     def exact(self) -> Fraction | None:
         """The value as a Fraction, if it is proved (or `assumed`) to be that rational, and otherwise None."""
         require_constant(self)
-        if self._standing in ROUGH:
-            return None
-        rational = taken(self)._rational
+        rational = self._known_rational()
         return None if rational is None else to_fraction(rational)
+
+    def _known_rational(self) -> fmpq | None:
+        return None if self._standing in ROUGH else taken(self)._rational
 
     @property
     def is_infinite(self) -> bool:
@@ -97,8 +98,8 @@ class Number(Node):
         """An fmpq if the value is rational, and otherwise an arb that contains it, good to `digits` where it can be."""
         if self._infinite:
             return self._infinite * arb.pos_inf()
-        if self._rational is not None:
-            return self._rational
+        if (rational := self._known_rational()) is not None:
+            return rational
         DIGITS.require(digits := whole(digits, "the number of digits", 1))
         return decide.accurate_ball(self, digits * 10 // 3 + 4)
 
@@ -110,8 +111,8 @@ class Number(Node):
             return formula_of(self)
         if self._infinite:
             return self._infinite * sympy.oo
-        if self._rational is not None:
-            return sympy.Rational(int(self._rational.p), int(self._rational.q))
+        if (rational := self._known_rational()) is not None:
+            return sympy.Rational(int(rational.p), int(rational.q))
         return sympy.Float(self.to_mpmath(digits), len(self._rounded(digits).figures))
 
     def to_mpmath(self, digits: int = DEFAULT_DIGITS) -> Any:
@@ -144,7 +145,7 @@ class Number(Node):
 
     def __repr__(self) -> str:
         if self._variable is not None:
-            return "<a function of the variable>"
+            return f"<a function of the variable, at {id(self):#x}>"  # distinct, in case it is the key of a cache
         try:
             return f"{self} ({self._standing})"
         except (Undecided, DomainError) as error:

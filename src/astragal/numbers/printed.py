@@ -70,7 +70,7 @@ def read_printed(text: str) -> Printed | fmpq:
         cleaned = re.sub(pattern, replacement, cleaned)  # type: ignore[call-overload]
     cleaned = cleaned.strip()
     if re.fullmatch("[+-]? *[0-9][0-9 ]*/ *[0-9][0-9 ]*", cleaned):
-        if re.search("[0-9](  +| (?![0-9]{3}(?![0-9])))[0-9]", cleaned):
+        if re.search("[0-9](  +| (?![0-9]{3}(?![0-9])))[0-9]|^[+-]?[0-9]+ [0-9]{3}/[0-9]{3}$", cleaned):
             raise InputError(f"'{shortened(text)}' looks like a mixed number; write it as one fraction")
         return read_rational(cleaned.replace(" ", ""))
     if re.fullmatch(r"[^%(]*±[^%)]*%", cleaned):
@@ -118,11 +118,13 @@ def _is_power_shared(match: re.Match[str], digits: Rounded, text: str) -> bool:
     error = _decimal(match["error"], text)
     ends_alike = error.exponent == digits.exponent
     if match["error_power"][0] in "eE":  # 1e-4 is one word, unless the places say otherwise
-        if not ends_alike or digits.exponent == 0:
+        dwarfs_the_value = error.shifted(_power(match["error_power"])).value > digits.value > error.value
+        if (not ends_alike or digits.exponent == 0) and not dwarfs_the_value:
             return False
     else:
         ends_alike_alone = abs(error.exponent + _power(match["error_power"]) - digits.exponent) <= 2
-        if ends_alike != ends_alike_alone:
+        is_round = digits.exponent == 0 and digits.mantissa % 10 == 0  # 50000 may end at any place
+        if ends_alike != ends_alike_alone and not is_round:
             return ends_alike
     raise Ambiguous(
         f"'{shortened(text)}' is ambiguous: the power of ten may be the value's too; "

@@ -19,14 +19,16 @@ _PUNCTUATION = {
 _SYMBOLS = {
     "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "×": r"\times", "÷": r"\div", "·": r"\cdot", "√": r"\surd", "→": r"\to",
     "←": r"\leftarrow", "∅": r"\emptyset", "′": "{}'", "″": "{}''", "°": r"{}^\circ", "µ": r"\mu",
-    "½": r"\frac{1}{2}", "¼": r"\frac{1}{4}", "¾": r"\frac{3}{4}",
+    "½": r"\frac{1}{2}", "¼": r"\frac{1}{4}", "¾": r"\frac{3}{4}", "ο": "o",
+    **{greek: rf"\mathrm{{{latin}}}" for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX")},
 }  # fmt: skip
 # pylatexenc has no letters with two accents, such as ệ.
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc"))
+_ACCENTS["\u0326"] = "textcommabelow"
 
 # Much else in pylatexenc needs a package, and would stop the user's run.
 _PRINTABLE = re.compile(
-    "[ -~\xa0-ňŊ-žΑ-ΡΣ-Ωα-ωϑϕϖϱϵ\u2002-\u200a‐‒‖‚„•‰‹›€ℏℓ№℘™ℵ↑↓↔↦↪⇐⇒⇔⟵-⟺⟨⟩"
+    "[ -~\xa0-·¹-ĥĨ-ľŁ-ňŊ-ťŨ-žΑ-ΡΣ-Ωα-ωϑϕϖϱϵ\u2002-\u200a‐‒‖‚„•‰‹›€ℏℓ№℘™ℵ↑↓↔↦↪⇐⇒⇔⟵-⟺⟨⟩"
     "∀∂∃∆∇∈∉∋∏∑−∓∗∘∙∝∞∠∣∥∧-∫∮∼≃≅≈≡≢≪≫≺≻⊂⊃⊆⊇⊕⊗⊥⋅⋮⋯⌈-⌋ﬀ-ﬄ]"
 )
 _ONLY_IN_T1 = "«»‹›‚„ÐÞðþĄąĐđĘęĮįŊŋŲų"  # LaTeX's default font encoding lacks these

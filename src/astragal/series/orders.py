@@ -6,14 +6,16 @@ past the last root of the difference. The indices before the threshold are left 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 from flint import fmpq_poly
 
 from astragal.analysis import poles, shapes
 from astragal.analysis.function import Function
+from astragal.base.errors import AstragalError
 from astragal.base.scope import working
 from astragal.numbers.graph import is_constant, rational_of, taken, variable_of
 from astragal.numbers.number import Number, inf
@@ -60,12 +62,32 @@ def unproved_indices(summand: Summand, start: int | None, excess: fmpq_poly | No
         except _Unknown:
             return None
         ends[side] = reader.threshold
-    for scalar in summand.scalars.values():
-        poles.require_terms(scalar, start or 0)
-        if start is None:
-            poles.require_terms(Function(scalar.at(-variable_of(scalar.body))), 0)
     first = -ends[-1] if start is None else start
     return range(first, ends[1]) if ends[1] - first <= _MOST_EARLY else None
+
+
+def missing_indices(summand: Summand, start: int | None) -> Iterator[int]:
+    """Yield indices at which a number in the term is found to have no value, or to be a divisor that is zero."""
+    numbers = [scalar.body for scalar in summand.scalars.values()]
+    for step in summand.steps:
+        if isinstance(step, Deferred) and step.name == "reciprocal" and (x := _scalar_in(*step.arguments)) is not None:
+            numbers.append(1 / x)
+    for side, x in product((1, -1) if start is None else (1,), numbers):
+        function = Function(Function(x).at(side * variable_of(x)))
+        for k in poles.suspects(function, start or 0):
+            try:
+                poles.require_term(function, k)
+            except AstragalError:
+                yield side * k
+
+
+def _scalar_in(value: Any) -> Number | None:
+    """Return x, if the value is x times a series that does not depend on the index, and is not zero."""
+    if not isinstance(value, Deferred) or value.name != "product":
+        return None
+    series, x = value.arguments
+    is_scalar = isinstance(x, Number) and index_of(series) is None and _order_of_constant(series).is_nonzero
+    return x if is_scalar else None
 
 
 class _Reader:
@@ -84,7 +106,7 @@ class _Reader:
             "composition": self._composition,
             "pochhammer": self._pochhammer,
             "qbinomial": self._qbinomial,
-            "euler": lambda k: _unit(self._floor(k)),
+            "euler": self._euler,
         }
         for step in summand.steps:
             if isinstance(step, Deferred):
@@ -160,7 +182,7 @@ class _Reader:
 
     def _reciprocal(self, a: Any) -> Order:
         x = self._of(a)
-        if not x.is_tight:
+        if not (x.is_tight and (x.is_nonzero or _scalar_in(a) is not None)):  # `missing_indices` looks at a number
             raise _Unknown
         return Order(-x.least, True, True, x.excess)
 
@@ -202,12 +224,19 @@ class _Reader:
             raise _Unknown
         return Order(_ZERO)
 
-    def _qbinomial(self, n: Any, k: Any, base: Any) -> Order:
-        """It is zero, or a polynomial in the base that starts with 1."""
-        side = self._sign(self._of(base).least)
-        if side < 0:
+    def _euler(self, k: Any) -> Order:
+        if self._sign(self._floor(k)) <= 0:
             raise _Unknown
-        return Order(_ZERO, is_tight=side > 0)
+        return _unit(self._floor(k))
+
+    def _qbinomial(self, n: Any, k: Any, base: Any) -> Order:
+        """It is a polynomial in the base that starts with 1 if 0 ≤ k ≤ n, and otherwise zero."""
+        side = self._sign(self._of(base).least)
+        if side < 0 or self._sign(self._floor(n)) < 0:
+            raise _Unknown
+        counts = [self._polynomial(count) for count in (k, Number(n) - k)]
+        is_inside = all(p is not None and self._sign(p) >= 0 for p in counts)
+        return Order(_ZERO, is_tight=side > 0, is_nonzero=side > 0 and is_inside)
 
 
 def _order_of_constant(f: Series) -> Order:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import lcm
 from typing import Any
@@ -93,7 +93,7 @@ class Series(SeriesNode):
         if offset.q != 1:
             raise InputError(f"the series has a factor q^({self._shift}); divide by it first")
         periods, first = divmod(int(offset), step)
-        known, length = (bound and max(-((first - bound) // step), 0) for bound in (self._known, self._length))
+        known, length = (_mapped(bound, lambda n: max(-((first - n) // step), 0)) for bound in (self._known, self._length))
         return derived(operations.DISSECTED, self, step, first, shift=-periods, known=known, length=length)
 
     def compose(self, inner: Series) -> Series:
@@ -174,7 +174,7 @@ class Series(SeriesNode):
     def _dropping(self, count: int) -> Series:
         if not count:
             return self
-        known, length = (bound and bound - count for bound in (self._known, self._length))
+        known, length = (_mapped(bound, lambda n: n - count) for bound in (self._known, self._length))
         return derived(operations.DROPPED, self, count, shift=self._shift + count, known=known, length=length)
 
     def _tight(self) -> Series:
@@ -266,7 +266,7 @@ class Series(SeriesNode):
         if exponent == 0:
             return constant(fmpq(1))
         a, n = self._tight(), int(exponent)
-        length = a._length and (a._length - 1) * n + 1
+        length = _mapped(a._length, lambda terms: (terms - 1) * n + 1)
         if 0 not in (a._length, a._known) and not a._modulus:
             _ = Number(a._coefficient(0)) ** n  # refuses at once a first coefficient that is past the limit
         return derived(operations.RAISED, a, n, shift=a._shift * n, known=a._known, length=length)
@@ -338,7 +338,9 @@ def _weakened_series(f: Series, standing: str) -> Series:
 def _function_of_series(f: Series, name: str) -> Any:
     if name == "sqrt":
         return f ** fmpq(1, 2)
-    return getattr(f, name)() if name in ("exp", "log") else NotImplemented
+    if name in ("log", "_ln"):
+        return f.log()
+    return f.exp() if name == "exp" else NotImplemented
 
 
 def first_term(f: Series, limit: int | None = None) -> int | None:
@@ -374,10 +376,11 @@ def _composed(f: Series, inner: Series) -> Series:
     if g is None or g._shift <= 0 or g._shift.q != 1:
         raise InputError("the inner series must have only positive whole powers of q; for a number, use at()")
     k = int(g._shift)
-    known = _least(f._known and f._known * k, None if g._known is None else g._known + k)
+    known = _least(_mapped(f._known, lambda n: n * k), None if g._known is None else g._known + k)
     length = None
     if f._length is not None and g._length is not None:
-        length = f._length and (f._length - 1) * (k + g._length - 1) + 1
+        degree = k + g._length - 1
+        length = _mapped(f._length, lambda n: (n - 1) * degree + 1)
     return derived(operations.COMPOSED, f, g, k, known=known, length=length) * g**f._shift
 
 
@@ -453,6 +456,11 @@ def exact_rational(value: Real, what: str) -> fmpq:
 
 def _plain(x: fmpq) -> int | Fraction:
     return int(x.p) if x.q == 1 else to_fraction(x)
+
+
+def _mapped(count: int | None, change: Callable[[int], int]) -> int | None:
+    """Change a count of terms. No terms stay none, and so does no bound."""
+    return change(count) if count else count
 
 
 def _least(*bounds: int | None) -> int | None:

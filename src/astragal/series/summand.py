@@ -6,22 +6,26 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+from flint import fmpq, fmpq_poly
+
 from astragal.analysis.function import Function, called_once
+from astragal.analysis.shapes import polynomial_in
 from astragal.base.errors import AstragalError
 from astragal.base.graphs import walk
-from astragal.numbers.graph import taken
+from astragal.numbers.graph import rational_of, taken
 from astragal.numbers.number import Number, inf
 from astragal.series.deferred import CALLS, Deferred, index_of
-from astragal.series.series import as_series
+from astragal.series.series import as_series, exact_rational, first_term
 
-_TRIED = 8  # terms at which the trace must give what the function does
+_TRIED = 8  # terms, and coefficients of each, at which the trace must give what the function does
 
 
 class Summand:
     """A number or a series that depends on the index, as the calls that make it."""
 
-    def __init__(self, body: Any) -> None:
+    def __init__(self, body: Any, term: Callable[[Any], Any] | None = None) -> None:
         self.body = body
+        self._term = term  # a pickle does without
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Summand, (self.body,)
@@ -40,13 +44,30 @@ class Summand:
         """The numbers among the steps, by their ids."""
         return {id(step): Function(step) for step in self.steps if isinstance(step, Number)}
 
+    @cached_property
+    def _polynomials(self) -> dict[int, fmpq_poly | None]:
+        return {key: polynomial_in(scalar.body) for key, scalar in self.scalars.items()}
+
+    def _scalar_at(self, step: Number, index: Number) -> fmpq:
+        if (p := self._polynomials[id(step)]) is not None:
+            return p(rational_of(index))
+        return exact_rational(self.scalars[id(step)].at(index), "a coefficient")
+
     def __call__(self, index: Number) -> Any:
+        try:
+            return self.replayed(index)
+        except AstragalError:
+            if self._term is None:
+                raise
+        return self._term(index)  # a direct call sees some rational values that a graph does not, such as log(100, 10)
+
+    def replayed(self, index: Number) -> Any:
         values: dict[int, Any] = {}
         for step in self.steps:
             if isinstance(step, Deferred):
                 values[id(step)] = CALLS[step.name](*[values.get(id(a), a) for a in step.arguments])
             else:
-                values[id(step)] = self.scalars[id(step)].at(index)
+                values[id(step)] = Number(self._scalar_at(step, index))
         return values.get(id(self.body), self.body)
 
 
@@ -56,13 +77,14 @@ def traced(term: Callable[[Any], Any], start: int | None) -> Summand | None:
         variable, body = called_once(term, -inf if start is None else Number(start), inf)
     except Exception:  # whatever it raises, it can still be called on each index
         return None
-    summand = Summand(taken(body) if isinstance(body, Number) else body)
+    summand = Summand(taken(body) if isinstance(body, Number) else body, term)
     if any(index_of(step) is not variable for step in summand.steps):
         return None
     try:
-        # A direct call sees some rational values that a graph does not, such as floor(n·√2).
-        for n in range(start or 0, (start or 0) + _TRIED):
-            as_series(summand(Number(n)))
+        for n in map(Number, range(start or 0, (start or 0) + _TRIED)):
+            replayed, called = as_series(summand.replayed(n)), as_series(term(n))
+            if replayed is None or called is None or first_term(replayed - called, _TRIED) is not None:
+                return None
     except AstragalError:
         return None
     return summand

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from astragal.base.errors import InputError
 from astragal.games.custom.rules import exact_formula
-from astragal.numbers.graph import rational_of
+from astragal.numbers.graph import rational_of, taken
 from astragal.numbers.literals import symbols_in
 from astragal.numbers.number import Number, describe
 
@@ -28,7 +28,7 @@ class Field:
                 return self._field.from_expr(exact_formula(value))
             except ValueError:
                 raise InputError(f"{value} is not a rational function of its symbols") from None
-        if (rational := fmpq(value) if type(value) is int else rational_of(Number(value))) is None:
+        if (rational := fmpq(value) if type(value) is int else rational_of(taken(Number(value)))) is None:
             raise InputError(f"a payoff must be exact and finite, not {describe(value)}")
         return self._field(int(rational.p)) / int(rational.q) if self.symbols else rational
 

@@ -5,7 +5,7 @@ from math import gcd, lcm
 from typing import Any
 
 from astragal.base.errors import AstragalError, InputError, placed, shortened
-from astragal.numbers.graph import rational_of
+from astragal.numbers.graph import rational_of, taken
 from astragal.numbers.literals import is_formula, symbols_in
 from astragal.numbers.number import Number, describe
 
@@ -69,7 +69,7 @@ def checked(weights: tuple[Any, ...]) -> Weights:
 def _exact(weight: Any) -> Any:
     if isinstance(weight, Mapping):
         raise InputError("moves mixes weights with choices")
-    if rational_of(number := Number(weight)) is None or number < 0:
+    if rational_of(number := taken(Number(weight))) is None or number < 0:
         raise InputError(f"a weight must be exact and not negative, not {describe(weight)}")
     return number
 

@@ -90,6 +90,12 @@ def test_a_long_run_is_refused_before_it_is_played(field):
         verify(SAMPLES[2, 4] | {field: {"start": 9_000_001, "repeats": 1_000_000}[field]})
 
 
+def test_padding_the_limit_earns_no_steps():
+    zeros = "0" * 4000
+    with pytest.raises(Malformed, match="at most 50,000 steps"):
+        verify(SAMPLES[2, 4] | {"start": 100_001, "limit": f"20{zeros}/29{zeros}"})
+
+
 def test_negative_weights_and_losing_generators_are_rejected():
     good = SAMPLES[2, 4]
     (g,) = good["generators"]

@@ -14,7 +14,7 @@ Exit status: 0 if every certificate is valid, 1 if one is invalid, 2 if one cann
 import json
 import re
 import sys
-from math import lcm
+from math import gcd, lcm
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +73,8 @@ def verify(certificate: Any) -> None:
     first, p = c["start"] - 1, len(word)
     steps = first + p * (len(recurrence) + c["repeats"] * len(generators))
     require(dice[-1] <= MOST_SIDES and steps <= MOST_STEPS, "the certificate is past this checker's limits", Malformed)
-    earned = max(FREE_STEPS, STEPS_PER_DIGIT * (len(certificate["limit"]) + p))
+    digits = sum((part // (gcd(*c["limit"]) or 1)).bit_length() for part in c["limit"]) // 3  # in lowest terms
+    earned = max(FREE_STEPS, STEPS_PER_DIGIT * (digits + p))
     too_long = f"with so short a limit, this checker plays at most {earned:,} steps for 'start' or 'repeats'"
     require(max(first, p * c["repeats"]) <= earned, too_long, Malformed)
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from twins import ROOT
 
-from astragal import AstragalError, check, errata
+from astragal import AstragalError, check, errata, sqrt
 from astragal.numbers.printed import read_printed
 
 ARTICLES = [ROOT / f"examples/{name}.toml" for name in ("countdown", "branching", "daleks", "battle")]
@@ -53,6 +53,7 @@ def test_what_is_wrong_is_shown():
         ("517.208", "0.517,208", "false"),
         ("7", "6.02 ± 0.003e23", "error"),
         ("5e7", "50000 ± 2 × 10^3", "error"),
+        ("e", "0.(3)", "error"),
         ("2127/128", "2 127/128", "error"),
     ],
 )
@@ -81,6 +82,10 @@ def test_errata_are_written_though_a_claim_has_an_error(astragal, tmp_path):
     (tmp_path / "c.toml").write_text('[[claim]]\nvalue = "pi"\nstated = "3.15"\n[[claim]]\nholds = "1 +"\n')
     assert astragal("check", tmp_path / "c.toml", "--errata", tmp_path / "errata.md").code == 2
     assert "3.15" in (tmp_path / "errata.md").read_text()
+
+
+def test_a_number_without_digits_still_gets_a_verdict():
+    assert verdict(value=sqrt(2) ** 2 - 2, equals="0").verdict == "agrees"
 
 
 def test_sampling():

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -140,6 +141,34 @@ def test_refuted(identity):
 
 def test_sides_that_are_defined_nowhere_prove_nothing():
     assert judged("sqrt(-1 - x^2) = sqrt(-1 - x^2)").verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("identity", "expected"),
+    [
+        ("sin(asin(100*x - 37)) = 100*x - 37", "exact"),
+        ("log(x*(1 - x)) + log(y*(1 - y)) + log(p*(1 - p)) + log(r*(1 - r)) = log(x*y*p*r)", "false"),
+        ("min((m^2 + m + 1) % 103, 1) = 1", "false"),
+    ],
+)
+def test_narrow_domains_and_late_integers_are_reached(identity, expected):
+    assert judged(identity).verdict == expected
+
+
+def test_a_tiny_common_domain_is_named():
+    assert "at only 1 of the points" in judged("sqrt(x) = sqrt(-x)").detail
+
+
+def test_a_plugin_may_be_written_for_sympy():
+    claim = {"value": "slope(x)", "equals": "cos(x)", "symbols": ["x"]}
+    names = {"slope": lambda x: sympy.diff(sympy.sin(x), x)}
+    verdicts = check([claim, claim | {"equals": "sin(x)"}], names)
+    assert [verdict.verdict for verdict in verdicts] == ["exact", "false"]
+
+
+def test_a_plugin_that_branches_is_never_given_a_symbol():
+    (verdict,) = check([{"value": "f(x)", "equals": "1", "symbols": ["x"]}], {"f": lambda x: 0 if x == 2 else 1})
+    assert verdict.verdict == "false"
 
 
 def test_symbols_may_be_declared_one_by_one(astragal):

@@ -46,6 +46,16 @@ def test_in_expressions(text):
         lambda: (round(S, 1) * q)[1],
         lambda: Branching({0: S, 2: 1}).extinction(),
         lambda: Branching({0: 1, 2: S}).mean_length(),
+        lambda: astragal.Battle(round(S, 0), 2).win(),
+        lambda: astragal.Countdown(round(S, 0), 4).limit(),
+        lambda: astragal.Countdown(2, 4).win(round(S, 0)),
+        lambda: astragal.qbinomial(4, round(S, 0))[2],
+        lambda: astragal.euler(round(S, 0))[2],
+        lambda: astragal.euler(1)[round(S, 0)],
+        lambda: astragal.theta(round(S, 0) * q, q)[2],
+        lambda: astragal.theta3().dissect(round(S, 0))[2],
+        lambda: Distribution({1: round(S, 0), 3: 1}).mean(),
+        lambda: Game(0, lambda n: None if n else {1: round(S, 0), 2: 1}).probability(lambda n: n == 1),
         lambda: Daleks(round(S, 1) / 4).survival(2),
         lambda: Distribution({1: 1, 3: 1}).probability(lambda x: x < S),
         lambda: Distribution({1: 1, 3: 1}).map(lambda x: x < S)[True],
@@ -60,6 +70,13 @@ def test_in_python(compute):
 def test_a_game_remembers_a_decision_that_it_has_cached():
     game = Branching({0: S, 2: 1})
     assert [game.extinction().standing for _ in range(2)] == ["numerical", "numerical"]
+
+
+def test_a_series_remembers_a_decision_at_a_late_index():
+    late = astragal.lambert(lambda n: 1 if n < 30 or S < 3 else 0)
+    square = late**2
+    assert late[5].standing == "exact"
+    assert [f[40].standing for f in (late, late, square, square)] == ["numerical"] * 4
 
 
 def test_a_rounded_numerical_value_is_not_exact():

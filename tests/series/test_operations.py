@@ -140,6 +140,7 @@ def test_values():
 
 
 def test_sympy():
+    assert Series.from_sympy(sympy.log(1 + sympy.Symbol("q")))[:4] == astragal.log(1 + q, base=None)[:4]
     x = sympy.Symbol("q")
     expression = sympy.exp(x) / sympy.sqrt(1 - x) / x
     assert Series.from_sympy(expression).to_sympy(5) == sympy.series(expression, x, 0, 5)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice, pairwise
 from math import inf
+from typing import Any
 
 from flint import arb
 
@@ -44,7 +45,8 @@ def divides_by_zero_between(function: Function, a: Number, b: Number) -> bool:
     """Does a polynomial factor of a divisor surely vanish strictly between a and b?"""
     factors = [polynomial_in(g) for step in function.steps for g in _divisors(step)]
     with working(_BITS):
-        zeros = [z for p in factors if p is not None and not p.is_zero() for z, _ in p.numer().complex_roots()]
+        found: Any = [p.numer().complex_roots() for p in factors if p is not None and not p.is_zero()]
+        zeros = [z for roots in found for z, _ in roots]
         lower, upper = (end.to_flint(_DOUBLINGS) for end in (a, b))
         return any(z.imag.is_zero() and z.real > lower and z.real < upper for z in zeros)
 

@@ -14,6 +14,8 @@ from astragal.claims.findings import Finding, combined, resting_on
 from astragal.claims.kinds import KINDS, Kind
 from astragal.language.evaluator import Names, extended
 from astragal.language.vocabulary import VOCABULARY
+from astragal.numbers.graph import rational_of
+from astragal.numbers.number import Number
 from astragal.numbers.standings import noting
 from astragal.paper.rows import describe_scope
 from astragal.paper.spec import Definitions, Entry, read_spec
@@ -69,7 +71,9 @@ def check(claims: str | PathLike[str] | Iterable[Mapping[str, Any]], names: Name
 
 def _verdict(keys: Any, number: int, place: str, definitions: Definitions, file: str | None) -> Verdict:
     given = keys if isinstance(keys, Mapping) else {}
-    name = str(given.get("name") or given.get("holds") or given.get("value") or f"claim {number}")
+    labels = [given.get(key) for key in ("name", "holds", "value")]
+    label = next((label for label in labels if isinstance(label, Number) or label), f"claim {number}")
+    name = repr(label) if isinstance(label, Number) and rational_of(label) is None else str(label)
     try:
         with located(place):
             entry = Entry(keys, _ALL_KEYS)

@@ -1,10 +1,11 @@
 """Identities in declared symbols: proved by a normal form, refuted at a point, or else agreeing at many."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from time import monotonic
+from contextlib import suppress
+from time import process_time
 from typing import Any
 
-from flint import arb
+from flint import arb, fmpq
 
 from astragal.analysis.function import called_once
 from astragal.base.errors import AstragalError, DomainError, LimitError, Undecided
@@ -13,7 +14,7 @@ from astragal.claims.differences import different, number_in, simple_ratio
 from astragal.claims.equal import Depth, judge_equal, leading_power
 from astragal.claims.findings import Finding
 from astragal.claims.points import Point, points
-from astragal.functions.formulas import declaring, in_declared_symbols
+from astragal.functions.formulas import declaring, giving_formulas_to_plugins, in_declared_symbols, plugins_get_formulas
 from astragal.functions.identities import is_proved_zero
 from astragal.language.values import plain
 from astragal.numbers import tape
@@ -33,7 +34,8 @@ Sides = Callable[[Mapping[str, Number]], Iterable[Any]]  # both sides, given a n
 
 _FEWEST_POINTS = 8
 _EFFORTS = (2, 8, 32)  # precisions, as multiples of what the digits need: terms may cancel
-_PATIENCE = 5  # seconds, after which that many points are enough
+_PATIENCE = 2  # seconds, after which that many points are enough
+_COSTLY, _FAR = 0.05, 100  # after a point this far out has taken this many seconds, none farther is tried
 
 
 def judge_identity(sides: Sides, kinds: Mapping[str, str], constants: list[Any], depth: Depth) -> Finding:
@@ -53,11 +55,17 @@ def judge_identity(sides: Sides, kinds: Mapping[str, str], constants: list[Any],
         if trial.agreeing >= _FEWEST_POINTS and (is_proved or trial.is_slow()):
             break
     if is_proved and trial.defined:
-        return Finding("exact", "proved, wherever both sides are defined")
+        detail = "proved, wherever both sides are defined"
+        if kinds and trial.defined < _FEWEST_POINTS:
+            detail += f", which is at only {trial.defined} of the points tried"
+        return Finding("exact", detail)
     if trial.agreeing >= (_FEWEST_POINTS if kinds else 1):
-        detail = f"at {trial.agreeing} points, to {trial.digits} digits, unproved"
-        return Finding("agrees", detail, stands_in_for="exact")
+        digits = f", to {trial.digits} digits" if trial.has_counted_digits else ""
+        return Finding("agrees", f"at {trial.agreeing} points{digits}, unproved", stands_in_for="exact")
     if not trial.defined and complaint is not None and trial.complaint is not None:
+        if not plugins_get_formulas():  # a plugin that takes no number may be written for sympy's symbols
+            with suppress(AstragalError), giving_formulas_to_plugins():
+                return judge_identity(sides, kinds, constants, depth)
         raise trial.complaint
     if trial.defined:
         return Finding("undecided", f"only {trial.agreeing} points could be compared to {depth.digits} digits")
@@ -103,16 +111,28 @@ class _Trial:
 
     def __init__(self, at: Callable[[Point], list[Any]], depth: Depth) -> None:
         self._at, self._depth = at, depth
-        self._began = monotonic()
+        self._began = process_time()
         self.defined = self.agreeing = 0
         self.digits = depth.digits
+        self.has_counted_digits = False
+        self._reach: fmpq | None = None
         self.complaint: AstragalError | None = None  # the first that is not about the point's being out of range
 
     def is_slow(self) -> bool:
-        return monotonic() - self._began > _PATIENCE
+        return process_time() - self._began > _PATIENCE
 
     def difference_at(self, point: Point) -> list[Any] | None:
         """Return both sides, if they are proved to be defined and to differ at the point."""
+        distance = max((max(abs(x), 1 / abs(x)) for x in point.values() if x), default=fmpq(0))
+        if self._reach is not None and distance > self._reach:
+            return None
+        began = process_time()
+        pair = self._compared_at(point)
+        if distance > _FAR and process_time() - began > _COSTLY:
+            self._reach = distance
+        return pair
+
+    def _compared_at(self, point: Point) -> list[Any] | None:
         try:
             pair = self._at(point)
             if all(isinstance(side, int | Number) and not isinstance(side, bool) for side in pair):
@@ -129,6 +149,7 @@ class _Trial:
         return pair if verdict == "false" else None
 
     def _differ(self, x: Number, y: Number) -> bool:
+        self.has_counted_digits = True
         if x.is_infinite or y.is_infinite or (rational_of(x) is not None and rational_of(y) is not None):
             is_equal = x == y
             self.defined += 1

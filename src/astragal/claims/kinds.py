@@ -61,6 +61,8 @@ def _symbols(declared: Any) -> dict[str, str]:
         declared = [declared]
     if isinstance(declared, list):
         words = [word for item in declared for word in _SYMBOL.finditer(str(item))]
+        if stray := [word["name"] for word in words[1:] if word["name"] in SYMBOL_KINDS]:
+            raise InputError(f"'{stray[0]}' is a kind of symbol; write it as in x:positive, or n:positive integer")
         declared = {word["name"]: " ".join((word["kind"] or "real").replace("_", " ").split()) for word in words}
     if not isinstance(declared, dict):
         raise InputError("'symbols' must be a list of names")

@@ -34,6 +34,7 @@ _ARITHMETIC: dict[str, Callable[..., Any]] = {
 
 
 _declared: ContextVar[Mapping[str, Number] | None] = ContextVar("declared", default=None)
+_to_plugins = ContextVar("formulas to plugins", default=False)
 
 
 @contextmanager
@@ -44,6 +45,20 @@ def declaring(symbols: Mapping[str, Number]) -> Iterator[None]:
         yield
     finally:
         _declared.reset(token)
+
+
+@contextmanager
+def giving_formulas_to_plugins() -> Iterator[None]:
+    """Inside, a plugin's function gets a formula in place of each function of the declared symbols."""
+    token = _to_plugins.set(True)
+    try:
+        yield
+    finally:
+        _to_plugins.reset(token)
+
+
+def plugins_get_formulas() -> bool:
+    return _to_plugins.get()
 
 
 def are_symbols_declared() -> bool:

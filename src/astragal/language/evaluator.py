@@ -8,10 +8,11 @@ from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
+from types import FunctionType
 from typing import Any
 
 from astragal.base.errors import AstragalError, InputError, LimitError, placed, shortened, suggestion
-from astragal.functions.formulas import in_declared_symbols
+from astragal.functions.formulas import in_declared_symbols, plugins_get_formulas, with_formulas
 from astragal.functions.table import ROWS
 from astragal.language.syntax import Source
 from astragal.language.values import (
@@ -21,6 +22,7 @@ from astragal.language.values import (
     comparable,
     counting_items,
     held,
+    is_ours,
     is_same,
     items_of,
     truth,
@@ -160,6 +162,8 @@ class Expression:
         arguments = list(self._spread(node.args, names))
         if any(map(is_formula, arguments)) and _takes_numbers(function):
             arguments = [in_declared_symbols(argument) for argument in arguments]
+        elif plugins_get_formulas() and isinstance(function, FunctionType) and not is_ours(function):
+            arguments = [with_formulas(argument) for argument in arguments]
         return held(function(*arguments, **keywords))
 
     def _compare(self, node: ast.Compare, names: Names) -> bool:

@@ -110,8 +110,8 @@ def attribute(value: Any, name: str) -> Any:
     return getattr(value, name)
 
 
-def is_ours(kind: type) -> bool:
-    return kind.__module__.startswith("astragal.")
+def is_ours(kind_or_function: Any) -> bool:
+    return kind_or_function.__module__.partition(".")[0] == "astragal"
 
 
 @contextmanager

@@ -95,6 +95,8 @@ def read_printed(text: str) -> Printed | fmpq:
     )
     if printed.odds and printed.digits.mantissa <= 0:
         raise InputError("the odds must be 1 in a positive number")
+    if match["last"] and match["digits"].endswith((".", ",")):
+        raise Ambiguous(f"'{shortened(text)}' is ambiguous: if its digits repeat, write it as a fraction")
     if match["last"]:
         return replace(printed, error=fmpz(match["last"]) * printed.unit)
     if match["error"]:
@@ -192,12 +194,17 @@ def _from_binary(value: Any) -> Number:
         return Number(float(text))
     middle = rounded(Number(text), Rule(digits))
     unit = fmpq(10) ** (middle.exponent if middle.mantissa else -digits)
+    if is_formula(value) and digits < _DOUBLE_DIGITS:  # sympy keeps a spare digit, and so few can spare none
+        exact = read_rational(text)
+        return node(GIVEN, exact - unit / 2, exact + unit / 2, None)
     return node(GIVEN, middle.value - unit, middle.value + unit, None)
 
 
 def _bits_of_mpf(value: Any) -> int:
     """An mpf does not remember its precision, but its mantissa is never longer. A short one may also be a round number."""
     _, mantissa, exponent, bits = value._mpf_
+    if bits <= value.context.prec < _DOUBLE_BITS:
+        return value.context.prec
     if bits >= _FEWEST_OF_A_DOUBLE:
         return max(bits, _DOUBLE_BITS)
     is_round = abs(exponent) < _DOUBLE_BITS and mantissa * (2**exponent if exponent > 0 else 5**-exponent) < 10**12

@@ -26,15 +26,16 @@ class SeriesLook(Look):
         return text if self.value.standing == "exact" else f"{text} ({self.value.standing})"
 
     def answer_data(self, rule: Rule) -> dict[str, Any]:
-        standing = {} if self.value.standing == "exact" else {"standing": self.value.standing}
-        return {"value": _written(self.value, None, is_latex=False), **standing}
+        data = {"value": _written(self.value, None, is_latex=False)}
+        return data if self.value.standing == "exact" else data | {"standing": self.value.standing}
 
     def latex(self, order: int | None = None) -> str:
         return _written(self.value, order, is_latex=True)
 
     def notebook(self) -> str:
+        latex = self.latex()  # first, since computing terms may weaken the standing
         remark = "" if self.value.standing == "exact" else rf"\ \text{{({self.value.standing})}}"
-        return f"${self.latex()}{remark}$"
+        return f"${latex}{remark}$"
 
     def cell(self, style: Style) -> Cell:
         text = _written(self.value, None, is_latex=False)

@@ -12,8 +12,9 @@ from flint import fmpq
 from astragal.base.errors import AstragalError, InputError
 from astragal.base.graphs import walk
 from astragal.base.limits import TERMS
+from astragal.numbers.graph import RESTING
 from astragal.numbers.number import Number
-from astragal.numbers.standings import Graded, note
+from astragal.numbers.standings import Graded, note, noting, weakest
 from astragal.series.factored import Factors
 from astragal.series.polynomials import Poly, polynomial
 
@@ -96,11 +97,12 @@ def structure_of(f: SeriesNode) -> tuple[str, tuple[Any, ...]]:
 
 def terms(root: SeriesNode, n: int) -> Poly:
     """Return the first n terms of the node, not counting its shift."""
-    note(root._standing)
     try:
-        return _computed(root, n, look_ahead=True)
+        result = _computed(root, n, look_ahead=True)
     except AstragalError:  # it may concern only terms that nobody asked for
-        return _computed(root, n, look_ahead=False)
+        result = _computed(root, n, look_ahead=False)
+    note(root._standing)
+    return result
 
 
 def _computed(root: SeriesNode, n: int, look_ahead: bool) -> Poly:
@@ -132,9 +134,13 @@ def _answer(node: SeriesNode, n: int, modulus: int, look_ahead: bool) -> Steps:
         growth = have if have < _DOUBLED else have // 4
         ahead = have + growth if look_ahead else n
         have = max(n, min(bound for bound in (ahead, node._known, node._length, TERMS.most) if bound is not None))
-        result = node._operation.terms(have, modulus, *node._arguments)
+        with noting() as noted:
+            result = node._operation.terms(have, modulus, *node._arguments)
         if isinstance(result, Generator):
             result = yield from result
+        # A user's term may decide something at a late index. The standing stays with the terms that are kept.
+        noted.update(a._standing for a in node._arguments if isinstance(a, SeriesNode))
+        node._standing = weakest([node._standing, *noted.intersection(RESTING)])
         node._cache[modulus] = have, result
     assert result is not None
     return result if result.length() <= n else result.truncate(n)

@@ -33,7 +33,10 @@ def _series(value: Any) -> Series:
 
 
 def _monomial(f: Series) -> Monomial | None:
-    return (f._factors.scale, f._shift) if f._factors is not None and not f._factors.powers else None
+    if f._factors is not None:
+        return None if f._factors.powers else (f._factors.scale, f._shift)
+    is_one_term = f._length == 1 and not f._modulus and f._coefficient(0) != 0
+    return (f._coefficient(0), f._shift) if is_one_term else None
 
 
 @keeps_standing
@@ -115,6 +118,7 @@ def _products_at(x: Number, firsts: list[Monomial], ratio: Monomial) -> Value | 
 POCHHAMMER = SeriesOperation("pochhammer", _pochhammer_terms, lambda x, first, ratio: _products_at(x, [first], ratio))
 
 
+@keeps_standing
 def euler(k: int = 1) -> Series:
     """Euler's function (q^k; q^k)∞.
 
@@ -134,16 +138,19 @@ def _euler(k: int) -> Series:
     return pochhammer(q**k, q**k)
 
 
+@keeps_standing
 def eta(k: int = 1) -> Series:
     """Dedekind's η(kτ) = q^(k/24)·euler(k). A quotient of these is an eta quotient."""
     return q ** fmpq(whole(k, "the power of q", 1), 24) * euler(k)
 
 
+@keeps_standing
 def eta_quotient(powers: Mapping[int, int]) -> Series:
     """Π eta(k)^e, from a dictionary {k: e}."""
     return prod((eta(k) ** e for k, e in powers.items()), start=constant(fmpq(1)))
 
 
+@keeps_standing
 def theta(a: Any, b: Any) -> Series:
     """Ramanujan's f(a, b) = Σ a^(n(n+1)/2)·b^(n(n−1)/2) over all integers, for a and b of the form c·q^k."""
     first, second = _monomial(_series(a)), _monomial(_series(b))
@@ -198,6 +205,7 @@ def theta4() -> Series:
     return theta(-q, -q)
 
 
+@keeps_standing
 def qbinomial(n: int, k: int, base: Any = q) -> Any:
     """The Gaussian binomial coefficient, for n ≥ 0.
 

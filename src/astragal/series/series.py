@@ -77,6 +77,7 @@ class Series(SeriesNode):
         """
         return value_at(self, Number(x))
 
+    @keeps_standing
     def mod(self, m: int) -> Series:
         """The series modulo m, computed modulo m wherever that is possible. Also written f % m."""
         if not 2 <= (m := whole(m, "the modulus")) < 2**63:
@@ -87,13 +88,16 @@ class Series(SeriesNode):
 
     __mod__ = mod
 
+    @keeps_standing
     def dissect(self, step: int, residue: int = 0) -> Series:
         """Σ c(step·n + residue)·qⁿ."""
         step, offset = whole(step, "the step", 1), exact_rational(residue, "the residue") - self._shift
         if offset.q != 1:
             raise InputError(f"the series has a factor q^({self._shift}); divide by it first")
         periods, first = divmod(int(offset), step)
-        known, length = (_mapped(bound, lambda n: max(-((first - n) // step), 0)) for bound in (self._known, self._length))
+        known, length = (
+            _mapped(bound, lambda n: max(-((first - n) // step), 0)) for bound in (self._known, self._length)
+        )
         return derived(operations.DISSECTED, self, step, first, shift=-periods, known=known, length=length)
 
     def compose(self, inner: Series) -> Series:
@@ -139,6 +143,7 @@ class Series(SeriesNode):
     def _repr_latex_(self) -> str:
         return look_of(self).notebook()
 
+    @keeps_standing
     def __getitem__(self, index: Any) -> Any:
         """The coefficient of q^index as a Number, or a list of those in a slice."""
         if isinstance(index, slice):
@@ -146,7 +151,7 @@ class Series(SeriesNode):
         k = exact_rational(index, "an exponent") - self._shift
         # Between two powers the answer is 0, but only once the terms so far have been seen to keep in step.
         value = self._coefficient(int(k.floor()))
-        return weakened(Number(value if k.q == 1 else 0), self._standing)
+        return Number(value if k.q == 1 else 0)
 
     def _coefficient(self, position: int) -> fmpq:
         p = terms(self, position + 1)

@@ -12,7 +12,7 @@ from astragal.analysis.function import Function, called_once
 from astragal.analysis.shapes import polynomial_in
 from astragal.base.errors import AstragalError
 from astragal.base.graphs import walk
-from astragal.numbers.graph import rational_of, taken
+from astragal.numbers.graph import taken
 from astragal.numbers.number import Number, inf
 from astragal.series.deferred import CALLS, Deferred, index_of
 from astragal.series.series import as_series, exact_rational, first_term
@@ -50,7 +50,7 @@ class Summand:
 
     def _scalar_at(self, step: Number, index: Number) -> fmpq:
         if (p := self._polynomials[id(step)]) is not None:
-            return p(rational_of(index))
+            return p(exact_rational(index, "an index"))
         return exact_rational(self.scalars[id(step)].at(index), "a coefficient")
 
     def __call__(self, index: Number) -> Any:

@@ -12,8 +12,10 @@ from astragal.games.sampling import Chance
 from astragal.numbers.distribution import Distribution, quantile_level
 from astragal.numbers.number import Number, Real, describe, inf, ratio, whole
 from astragal.numbers.records import Estimate, estimated_chance
+from astragal.numbers.standings import remembers_standing
 
 
+@remembers_standing
 class Battle:
     """Two armies roll dice until one is spent. `attackers` counts the troops that stay behind.
 

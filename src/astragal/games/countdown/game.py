@@ -22,12 +22,14 @@ from astragal.numbers.decide import rounded
 from astragal.numbers.number import Number, describe, node, whole
 from astragal.numbers.records import Conjecture, Estimate
 from astragal.numbers.rounding import Rule
+from astragal.numbers.standings import remembers_standing
 
 _DIRECT_STEPS = 2_000  # up to here the recurrence is quicker than looking for a period
 _EXACT_STEPS = 100_000  # without a period, win(n) is exact up to here
 _EXACT_BITS = 2**23  # and with one, up to this cost
 
 
+@remembers_standing
 class Countdown:
     """Hold n points, choose a die, and subtract the roll. Exactly 0 wins, and below 0 loses.
 

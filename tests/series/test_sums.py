@@ -25,7 +25,7 @@ ASSUMED = "qsum(lambda n: n, lambda n: sum(q^k for k in range(n)))"
         "qsum(lambda n: n, lambda n: q^(-floor(n/50)*10^3))[0]",
         *(
             f"qsum(lambda n: n, lambda n: {term})[3]"
-            for term in ["q/(2^n - 2^100)", "q/(n % 100 - 50)", "1/qbinomial(100, n)", "1/rising(-100, n)"]
+            for term in ["q/(2^n - 2^100)", "1/((n + 1) % 25)", "1/qbinomial(100, n)", "1/rising(-100, n)"]
         ),
         "qsum(lambda n: n, lambda n: euler(100 - n))[3]",
         "qsum(lambda n: n, lambda n: qbinomial(100 - n, 2))[3]",
@@ -48,6 +48,7 @@ def test_no_exact_answer_comes_before_its_precondition(text):
         "qsum(lambda n: n*(3*n + 1)/2, lambda n: (-1)^n/(1 + q^n), -inf)",
         "qsum(lambda n: n, lambda n: n*pochhammer(-1, q, n)/(1 - q^n), 1)",
         "qsum(lambda n: n^2, lambda n: qbinomial(2*n, n))",
+        "qsum(lambda n: n, lambda n: rising(1/2, n)*harmonic(n)/binomial(2*n, n)/(2^n - 1), 1)",
         "qsum(lambda n: n, lambda n: q/factorial(n)/qbinomial(2*n, n))",
         "qproduct(lambda n: n, lambda n: (1 - q^n)^(-n))",
     ],
@@ -67,7 +68,6 @@ def test_the_function_is_called_where_its_trace_falls_short():
 
     series = qsum(lambda n: n, term)
     assert series[9:12] == [-1, 0, 1]
-    assert series.standing == "assumed"
     assert evaluate("lambert(lambda n: floor(log(n, 10)))")[100] == 6
 
 
@@ -88,7 +88,7 @@ exponents = st.sampled_from(
 terms = st.recursive(
     st.one_of(
         exponents.map("q^{}".format),
-        st.sampled_from(["1", "n", "(n - 13)", "(-1)^n"]),
+        st.sampled_from(["1", "n", "(n - 13)", "(-1)^n", "(n % 23 - 22)", "binomial(20, n)", "factorial(20 - n)"]),
         st.builds(
             "pochhammer({}*q^{}, q, {})".format, st.sampled_from([1, -1]), exponents, st.sampled_from(["n", "2"])
         ),
@@ -103,12 +103,12 @@ terms = st.recursive(
 
 @settings(max_examples=4 * settings().max_examples)
 @given(terms)
-def test_a_term_that_is_proved_has_no_negative_power(term):
+def test_a_term_that_is_proved_exists_and_has_no_negative_power(term):
     try:
         is_proved = evaluate(f"qsum(lambda n: n, lambda n: {term})").standing == "exact"
     except AstragalError:
         return
-    for n in (0, 11, 13, 16, 23) if is_proved else ():
+    for n in (0, 11, 13, 16, 22, 23) if is_proved else ():
         assert not any(evaluate(f"({term})*q^0", {"n": n})[-3000:0])
 
 

@@ -23,22 +23,19 @@ _POWERS = (arithmetic.RATIONAL_POWER, arithmetic.REAL_POWER)
 
 
 def require_terms(function: Function, start: int) -> None:
-    for k in suspects(function, start):
-        with located(f"at k = {k}"):
-            require_term(function, k)
+    """Try the term wherever a divisor, a base or a function's argument passes a point at which it may fail."""
+    suspects = {k for step in function.steps for g in _dangers(step) for k in _crossings(g, start)}
+    for k in sorted(suspects):
+        with located(f"at k = {k}"), working(_BITS + 4 * k.bit_length()):
+            for step in function.steps:
+                _require_step(step, k)
 
 
-def suspects(function: Function, start: int) -> list[int]:
-    """Return the k at which a divisor, a base or a function's argument passes a point where it may fail."""
-    return sorted({k for step in function.steps for g in _dangers(step) for k in _crossings(g, start)})
-
-
-def require_term(function: Function, k: int) -> None:
-    with working(_BITS + 4 * k.bit_length()):
-        for step in function.steps:
-            if not Function(step).on(arb(k)).is_finite():
-                Function(step).at(k)  # exact arithmetic names a pole that a ball only blurs
-                raise Undecided("the term is not proved to exist")
+def _require_step(step: Number, k: int) -> None:
+    if Function(step).on(arb(k)).is_finite():
+        return
+    Function(step).at(k)  # exact arithmetic names a pole that a ball only blurs
+    raise Undecided("the term is not proved to exist")
 
 
 def divides_by_zero_between(function: Function, a: Number, b: Number) -> bool:

@@ -142,6 +142,8 @@ def _power(base: Bounds, exponent: Bounds) -> Bounds:
     """Bound a power of a base ≥ 0, by the side of 1 that it is on."""
     if exponent.lower >= 0 and base.upper <= 1:
         return Bounds(_ZERO, _ONE)
+    if exponent.lower >= 1 and base.lower >= 1:
+        return Bounds(base.lower, inf)
     return Bounds(_ONE if exponent.lower >= 0 and base.lower >= 1 else _ZERO, inf)
 
 

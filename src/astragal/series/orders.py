@@ -6,20 +6,16 @@ past the last root of the difference. The indices before the threshold are left 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import Any
 
 from flint import fmpq_poly
 
-from astragal.analysis import poles, shapes
-from astragal.analysis.function import Function
-from astragal.base.errors import AstragalError
-from astragal.base.scope import working
-from astragal.numbers.graph import is_constant, rational_of, taken, variable_of
-from astragal.numbers.number import Number, inf
+from astragal.numbers.graph import is_constant
+from astragal.numbers.number import Number
 from astragal.series.deferred import CALLS, Deferred, index_of
+from astragal.series.scalars import LargeIndices, Unknown
 from astragal.series.series import Series, as_series, first_term
 from astragal.series.summand import Summand
 
@@ -30,13 +26,9 @@ _ZERO = fmpq_poly([])
 _AS_HIGH_AS_NEEDED = fmpq_poly([0, 1]) ** 16  # 1 is 1 + O(q^this), as it is for any power
 
 
-class _Unknown(Exception):
-    """The form does not show the order."""
-
-
 @dataclass(frozen=True)
 class Order:
-    """What holds of a series at every index past the threshold at which it is defined."""
+    """What holds of a series at every index past the threshold."""
 
     least: fmpq_poly  # it has no lower power of q
     is_tight: bool = False  # it is zero, or else it has that power
@@ -49,7 +41,7 @@ def _unit(excess: fmpq_poly | None) -> Order:
 
 
 def unproved_indices(summand: Summand, start: int | None, excess: fmpq_poly | None) -> range | None:
-    """Return the indices outside which the term is proved to have no negative power of q; or None if there are too many.
+    """Return the indices outside which the term is proved to exist, with no negative power of q; or None if too many.
 
     With an `excess`, it must be 1 + O(q^excess) instead.
     """
@@ -59,42 +51,16 @@ def unproved_indices(summand: Summand, start: int | None, excess: fmpq_poly | No
         try:
             if not reader.proves(summand, excess):
                 return None
-        except _Unknown:
+        except Unknown:
             return None
         ends[side] = reader.threshold
     first = -ends[-1] if start is None else start
     return range(first, ends[1]) if ends[1] - first <= _MOST_EARLY else None
 
 
-def missing_indices(summand: Summand, start: int | None) -> Iterator[int]:
-    """Yield indices at which a number in the term is found to have no value, or to be a divisor that is zero."""
-    numbers = [scalar.body for scalar in summand.scalars.values()]
-    for step in summand.steps:
-        if isinstance(step, Deferred) and step.name == "reciprocal" and (x := _scalar_in(*step.arguments)) is not None:
-            numbers.append(1 / x)
-    for side, x in product((1, -1) if start is None else (1,), numbers):
-        function = Function(Function(x).at(side * variable_of(x)))
-        for k in poles.suspects(function, start or 0):
-            try:
-                poles.require_term(function, k)
-            except AstragalError:
-                yield side * k
-
-
-def _scalar_in(value: Any) -> Number | None:
-    """Return x, if the value is x times a series that does not depend on the index, and is not zero."""
-    if not isinstance(value, Deferred) or value.name != "product":
-        return None
-    series, x = value.arguments
-    is_scalar = isinstance(x, Number) and index_of(series) is None and _order_of_constant(series).is_nonzero
-    return x if is_scalar else None
-
-
-class _Reader:
-    """Reads orders at the indices side·m, for every m from the threshold on. Its polynomials are in m."""
-
+class _Reader(LargeIndices):
     def __init__(self, side: int, threshold: int) -> None:
-        self.side, self.threshold = side, threshold
+        super().__init__(side, threshold)
         self.orders: dict[int, Order] = {}
 
     def proves(self, summand: Summand, excess: fmpq_poly | None) -> bool:
@@ -111,59 +77,30 @@ class _Reader:
         for step in summand.steps:
             if isinstance(step, Deferred):
                 self.orders[id(step)] = rules[step.name](*step.arguments)
+            elif not self.has_value(step):
+                return False
         order = self._of(summand.body)
         if excess is None:
-            return self._sign(order.least) >= 0
-        return order.excess is not None and self._sign(order.excess - self._in_m(excess)) >= 0
-
-    def _in_m(self, p: fmpq_poly) -> fmpq_poly:
-        return p(fmpq_poly([0, self.side]))
-
-    def _sign(self, p: fmpq_poly) -> int:
-        """Return the sign that p has from the threshold on, after moving that as far as it must go."""
-        if p.is_zero():
-            return 0
-        with working(64):
-            roots: Any = p.numer().complex_roots()
-            for root, _ in roots:
-                if root.imag.contains(0):
-                    self.threshold = max(self.threshold, int(root.real.upper().floor().fmpz()) + 1)
-        return 1 if p.leading_coefficient() > 0 else -1
+            return self.sign(order.least) >= 0
+        return order.excess is not None and self.sign(order.excess - self.in_m(excess)) >= 0
 
     def _smaller(self, p: fmpq_poly | None, r: fmpq_poly | None) -> fmpq_poly | None:
         if p is None or r is None:
             return None
-        return p if self._sign(r - p) >= 0 else r
-
-    def _polynomial(self, x: Any) -> fmpq_poly | None:
-        p = shapes.polynomial_in(taken(Number(x)), at_integers=True)
-        return None if p is None else self._in_m(p)
-
-    def _bounds(self, x: Any) -> shapes.Bounds:
-        ends = sorted(self.side * end for end in (Number(self.threshold), inf))
-        return shapes.bounds(Number(x), shapes.Bounds(*ends))
-
-    def _floor(self, x: Any) -> fmpq_poly:
-        """Return a polynomial that the number x is not below."""
-        if (p := self._polynomial(x)) is not None:
-            return p
-        if (least := rational_of(self._bounds(x).lower)) is None:
-            raise _Unknown
-        return fmpq_poly([least])
+        return p if self.sign(r - p) >= 0 else r
 
     def _of(self, value: Any) -> Order:
         if isinstance(value, Deferred):
             return self.orders[id(value)]
         if isinstance(value, Number) and not is_constant(value):
-            p, (lower, upper) = self._polynomial(value), self._bounds(value)
-            return Order(_ZERO, True, (p is not None and self._sign(p) != 0) or lower > 0 or upper < 0)
+            return Order(_ZERO, True, self.is_nonzero(value))
         if (series := as_series(value)) is None:
-            raise _Unknown
+            raise Unknown
         return _order_of_constant(series)
 
     def _sum(self, a: Any, b: Any) -> Order:
         low, high = self._of(a), self._of(b)
-        side = self._sign(high.least - low.least)
+        side = self.sign(high.least - low.least)
         if side == 0:
             return Order(low.least)
         if side < 0:
@@ -182,60 +119,62 @@ class _Reader:
 
     def _reciprocal(self, a: Any) -> Order:
         x = self._of(a)
-        if not (x.is_tight and (x.is_nonzero or _scalar_in(a) is not None)):  # `missing_indices` looks at a number
-            raise _Unknown
+        if not (x.is_tight and x.is_nonzero):
+            raise Unknown
         return Order(-x.least, True, True, x.excess)
 
     def _power(self, a: Any, exponent: Any) -> Order:
         x = self._of(a)
+        if not (x.is_nonzero or self.is_not_negative(exponent)):
+            raise Unknown
         if x.is_tight and x.least.is_zero():
             return x
-        p = self._polynomial(exponent)
-        if p is not None and (x.is_tight or self._sign(p) >= 0):
+        p = self.polynomial(exponent)
+        if p is not None and (x.is_tight or self.sign(p) >= 0):
             return replace(x, least=x.least * p)
-        least = self._floor(exponent)
-        if self._sign(least) < 0 or self._sign(x.least) < 0:
-            raise _Unknown
+        least = self.floor(exponent)
+        if self.sign(least) < 0 or self.sign(x.least) < 0:
+            raise Unknown
         return Order(x.least * least, is_nonzero=x.is_nonzero)
 
     def _composition(self, f: Any, inner: Any) -> Order:
         x, y = self._of(f), self._of(inner)
-        if self._sign(y.least) < 0 or (self._sign(x.least) < 0 and not y.is_tight):
-            raise _Unknown
+        if self.sign(y.least) <= 0 or not y.is_nonzero or (self.sign(x.least) < 0 and not y.is_tight):
+            raise Unknown
         is_tight = x.is_tight and (y.is_tight or x.least.is_zero())
-        excess = x.excess * y.least if x.excess is not None and self._sign(y.least) > 0 else None
+        excess = None if x.excess is None else x.excess * y.least
         return Order(x.least * y.least, is_tight, x.is_nonzero, excess)
 
     def _pochhammer(self, a: Any, base: Any, count: Any) -> Order:
         x, y = self._of(a), self._of(base)
 
         def has_factors(least: int) -> bool:
-            return count is None or self._sign(self._floor(count) - least) >= 0
+            return count is None or self.sign(self.floor(count) - least) >= 0
 
-        if self._sign(y.least) < 0 or not has_factors(0):
-            raise _Unknown
-        if self._sign(x.least) > 0:
+        converges = count is not None or self.sign(y.least) > 0
+        if self.sign(y.least) < 0 or not converges or not has_factors(0):
+            raise Unknown
+        if self.sign(x.least) > 0:
             return _unit(x.least)
         if index_of(a) is None and index_of(base) is None and y.least[0] > 0:
             early = int((-x.least[0] / y.least[0]).floor()) + 1  # each later factor is 1 + O(q)
             if early <= _MOST_EARLY and has_factors(early):
                 return replace(self._of(CALLS["pochhammer"](a, base, early)), excess=None)
-        if self._sign(x.least) < 0:
-            raise _Unknown
+        if self.sign(x.least) < 0:
+            raise Unknown
         return Order(_ZERO)
 
     def _euler(self, k: Any) -> Order:
-        if self._sign(self._floor(k)) <= 0:
-            raise _Unknown
-        return _unit(self._floor(k))
+        if self.sign(self.floor(k)) <= 0:
+            raise Unknown
+        return _unit(self.floor(k))
 
     def _qbinomial(self, n: Any, k: Any, base: Any) -> Order:
         """It is a polynomial in the base that starts with 1 if 0 ≤ k ≤ n, and otherwise zero."""
-        side = self._sign(self._of(base).least)
-        if side < 0 or self._sign(self._floor(n)) < 0:
-            raise _Unknown
-        counts = [self._polynomial(count) for count in (k, Number(n) - k)]
-        is_inside = all(p is not None and self._sign(p) >= 0 for p in counts)
+        side = self.sign(self._of(base).least)
+        if side < 0 or self.sign(self.floor(n)) < 0:
+            raise Unknown
+        is_inside = self.is_not_negative(k) and self.is_not_negative(Number(n) - k)
         return Order(_ZERO, is_tight=side > 0, is_nonzero=side > 0 and is_inside)
 
 

@@ -15,7 +15,7 @@ from astragal.numbers.standings import keeps_standing, note
 from astragal.series.factored import Factors, product
 from astragal.series.graph import SeriesOperation, terms
 from astragal.series.indices import Indices, indices_of
-from astragal.series.orders import missing_indices, unproved_indices
+from astragal.series.orders import unproved_indices
 from astragal.series.polynomials import Poly, inverse, polynomial, times, times_shifted
 from astragal.series.series import Series, as_series, exact_rational, make, normalised
 from astragal.series.summand import Summand, traced
@@ -61,9 +61,6 @@ def _checked(
         note("assumed")
         return made(term)
     series = made(summand)
-    for n in missing_indices(summand, indices.start):
-        _term_at(term, n)
-        note("assumed")  # the function has a value where its trace has none: it catches the error, or the like
     early = unproved_indices(summand, indices.start, excess)
     if early is None:
         note("assumed")

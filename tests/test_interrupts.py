@@ -21,18 +21,18 @@ def begin():
     Path(__file__).with_name("begun").touch()
 
 def area():
-    value = integral(lambda x: abs(sin(x)), 0, 300)
+    value = integral(lambda x: abs(sin(x)), 0, 30)
     begin()
     return value
 
 def dense():
     def moves(state):
         chance = random.Random(state)
-        return {chance.randrange(602): chance.getrandbits(3000) for _ in range(60)} if state < 600 else None
+        return {after: chance.getrandbits(6000) for after in range(152)} if state < 150 else None
 
     solve = linear._dense
     linear._dense = lambda *parts: (begin(), solve(*parts))[1]
-    return Game(0, moves).probability(lambda state: state == 600)
+    return Game(0, moves).probability(lambda state: state == 150)
 """
 
 

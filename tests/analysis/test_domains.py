@@ -42,6 +42,7 @@ def test_what_does_not_exist_is_never_a_number(text):
         ("integral(lambda x: sqrt((x + 1) % 2), 0, 2)", "sqrt(32)/3"),
         ("integral(lambda x: sqrt(sqrt(x) - x), 0, 1)", "pi/8"),
         ("maximum(lambda x: sqrt(x - x^(3/2)), 0, 1)", "2/sqrt(27)"),
+        ("integral(lambda x: sqrt(ceil(x) - x), 0, 3)", "2"),
         ("integral(acos, -1, 1)", "pi"),
         ("maximum(lambda x: x + sqrt(1 - x^2), -1, 1)", "sqrt(2)"),
         ("roots(lambda x: sqrt(1 - x^2) - x, -1, 1)[0]", "sqrt(1/2)"),

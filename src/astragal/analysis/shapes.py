@@ -104,7 +104,9 @@ def _step_bounds(step: Number, *parts: Bounds) -> Bounds:
 
 
 def _modulus_of(x: Number, y: Number) -> Number | None:
-    """Return m if x − y is written as x − ⌊x/m⌋·m for a rational m > 0, or 1 if as x − ⌊x⌋."""
+    """Return m if x − y is written as x − ⌊x/m⌋·m for a rational m > 0, or 1 if as x − ⌊x⌋ or ⌈y⌉ − y."""
+    if operation_of(x) is arithmetic.NEGATIVE and operation_of(arguments_of(x)[0]) is arithmetic.FLOOR:
+        x, y = -y, arguments_of(x)[0]  # −⌊u⌋ − y = (−y) − ⌊u⌋
     if operation_of(y) is arithmetic.FLOOR:
         return _ONE if same(arguments_of(y)[0], x) else None
     if operation_of(y) is not arithmetic.PRODUCT:

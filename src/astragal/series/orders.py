@@ -171,11 +171,10 @@ class _Reader(LargeIndices):
 
     def _qbinomial(self, n: Any, k: Any, base: Any) -> Order:
         """It is a polynomial in the base that starts with 1 if 0 ≤ k ≤ n, and otherwise zero."""
-        side = self.sign(self._of(base).least)
-        if side < 0 or self.sign(self.floor(n)) < 0:
+        if self.sign(self._of(base).least) <= 0 or not self.is_not_negative(n):
             raise Unknown
         is_inside = self.is_not_negative(k) and self.is_not_negative(Number(n) - k)
-        return Order(_ZERO, is_tight=side > 0, is_nonzero=side > 0 and is_inside)
+        return Order(_ZERO, is_tight=True, is_nonzero=is_inside)
 
 
 def _order_of_constant(f: Series) -> Order:

@@ -103,8 +103,8 @@ def _rigorous(function: Function, a: arb, b: arb) -> arb:
     size = max((magnitude(s) for s in samples if s.is_finite() and not s.is_zero()), default=0)
     tolerance = arb((1, max(min(size + magnitude(b - a), 0), -16 * ctx.prec) - ctx.prec))
     evaluations = _EVALUATIONS_PER_BIT * ctx.prec + ctx.prec**2 // 8
-    with carrying_errors() as carried:
-        return acb.integral(carried(integrand), a, b, abs_tol=tolerance, use_heap=True, eval_limit=evaluations).real
+    with carrying_errors(integrand) as carried:
+        return acb.integral(carried, a, b, abs_tol=tolerance, use_heap=True, eval_limit=evaluations).real
 
 
 def _capped(function: Function, a: arb, b: arb) -> arb:

@@ -66,8 +66,9 @@ def pages():
         "Series": astragal.series,
         "Searches": astragal.guess,
     }
-    sections = {title: {name: getattr(layer, name) for name in layer.__all__} for title, layer in layers.items()}
-    shared = {name for names in sections.values() for name in names}
+    # Earlier layers still export some names that have moved to later ones.
+    shared = {name: title for title, layer in layers.items() for name in layer.__all__}
+    sections = {title: {name: getattr(astragal, name) for name in shared if shared[name] == title} for title in layers}
     sections["Games"]["Solution"] = Solution
     sections["Only in Python"] = {name: getattr(astragal, name) for name in astragal.__all__ if name not in shared}
     reference = REFERENCE + "".join(f"\n## {title}\n\n{_table(names)}\n" for title, names in sections.items())

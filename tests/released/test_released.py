@@ -88,6 +88,13 @@ def test_imports(module, name):
     assert inspect.isfunction(found) or inspect.isclass(found)
 
 
+@pytest.mark.parametrize(("module", "name"), [("numbers", "roots"), ("numbers", "pi"), ("series", "explore")])
+def test_star_imports(module, name):
+    names = {}
+    exec(f"from astragal.{module} import *", names)
+    assert names[name] is getattr(astragal, name)
+
+
 def test_the_spec_builds_the_same_files(tmp_path):
     astragal.build(RELEASE / "spec.toml", tmp_path)
     for old in (RELEASE / "built").iterdir():

@@ -11,9 +11,11 @@ class AstragalError(Exception):
 
     _prefix = ""
 
-    def __init__(self, reason: str = "") -> None:
-        super().__init__(self._prefix + reason if reason else reason)
-        self._reason = reason
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._reason = str(self)
+        if self._prefix and arguments:
+            self.args = (self._prefix + self._reason,)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (), vars(self) | {"args": self.args}

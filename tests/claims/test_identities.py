@@ -203,7 +203,7 @@ def test_no_false_mutant_is_proved(identity, random):
         assert_zero_where_defined(text, random)
 
 
-@given(st.sampled_from(PROVED + UNPROVED), st.sampled_from(["1e-300", "x*1e-40", "floor(abs(x)/1000)", "(n % 7 // 6)"]))
+@given(st.sampled_from(PROVED + UNPROVED), st.sampled_from(["1e-300", "x*1e-40", "floor(abs(y)/1000)", "(n % 7 // 6)"]))
 def test_a_slight_or_distant_change_is_found(identity, change):
     assert judged(f"{identity} + {change}").verdict in (("false", "agrees") if change == "1e-300" else ("false",))
 

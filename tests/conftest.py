@@ -47,10 +47,11 @@ def program():
 def pdflatex(program, tmp_path):
     """Compile LaTeX files in an article, and return the log."""
 
-    def compile_files(*files, body=""):
+    def compile_files(*files, body="", packages=""):
         inputs = "".join(rf"\input{{{file}}}\clearpage" for file in files)
         folders = "".join(f"{{{folder}/}}" for folder in {file.parent for file in files})
-        preamble = rf"\documentclass{{article}}\usepackage{{booktabs,longtable,graphicx}}\graphicspath{{{folders}}}"
+        loaded = f"booktabs,longtable,graphicx,{packages}".rstrip(",")
+        preamble = rf"\documentclass{{article}}\usepackage{{{loaded}}}\graphicspath{{{folders}}}"
         (tmp_path / "main.tex").write_text(rf"{preamble}\begin{{document}}{inputs} {body}\end{{document}}")
         command = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "main.tex"]
         for _ in range(2):
@@ -59,3 +60,14 @@ def pdflatex(program, tmp_path):
         return result.stdout
 
     return compile_files
+
+
+@pytest.fixture
+def build(astragal, tmp_path):
+    """Build a spec into the folder `out`."""
+
+    def run(text, *flags):
+        (tmp_path / "spec.toml").write_bytes(text.encode() if isinstance(text, str) else text)
+        return astragal("build", tmp_path / "spec.toml", "--out", tmp_path / "out", *flags)
+
+    return run

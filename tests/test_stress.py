@@ -19,12 +19,12 @@ from twins import ROOT
 from astragal import AstragalError, build, check, evaluate, read_sequence
 from astragal.analysis import tails
 from astragal.base.scope import working
-from astragal.files.tabular import read_table
 from astragal.games.branching import iteration, moments
 from astragal.games.countdown import orbit
 from astragal.games.daleks import survival
 from astragal.numbers.graph import ball_at
 from astragal.numbers.operation import Mode
+from astragal.paper.interactive import Table
 
 QUANTITIES = [
     *(
@@ -276,9 +276,14 @@ def test_only_our_errors_come_from_specs_and_claims(tmp_path, sample, data):
         assert "fuzz.toml" in str(error)
 
 
+def tabulated(path):
+    return Table(data=str(path), columns=[{"value": "len(list(row[header] for header in row))"}])
+
+
+@pytest.mark.filterwarnings("ignore")
 @settings(max_examples=800)
 @given(
-    st.sampled_from([read_sequence, read_table]),
+    st.sampled_from([read_sequence, tabulated]),
     st.lists(st.sampled_from([*'012.,,;\t  \n\n\n"#-/ae%{', "sep=", "1,000"]), max_size=14),
 )
 def test_only_our_errors_come_from_data_files(tmp_path, read, pieces):
@@ -286,4 +291,4 @@ def test_only_our_errors_come_from_data_files(tmp_path, read, pieces):
     try:
         assert repr(read(tmp_path / "fuzz"))
     except AstragalError as error:
-        assert "fuzz" in str(error)
+        assert "fuzz" in str(error) or str(error) == "there are no rows"

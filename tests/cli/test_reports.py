@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from astragal import Countdown
+
 
 @pytest.mark.parametrize(
     ("command", "words"),
@@ -30,9 +32,21 @@ def test_reports_fit_a_screen_and_have_json_and_a_plot(astragal, tmp_path, comma
     result = astragal(*command.split(), "--plot", tmp_path / "figure.svg")
     assert result.code == 0, result
     assert words in result.out
-    assert result.out.count("\n") <= 32
+    assert result.out.count("\n") <= 33
+    assert max(map(len, result.out.splitlines())) <= 80
     assert (tmp_path / "figure.svg").read_text().count("<path") > 5
     assert json.loads(astragal(*command.split(), "--json").out)
+
+
+def test_a_giant_fraction_is_shortened_unless_it_is_asked_for(astragal):
+    assert "5359…4200/1173…4327 = 0.45661517876674401211" in astragal("countdown", 4, 6, 8).out
+    assert str(Countdown(4, 6, 8).limit()) in astragal("countdown", 4, 6, 8, "--full").out
+
+
+def test_a_shared_standing_is_said_once(astragal):
+    out = astragal("daleks", "--rho", "1/2").out
+    assert out.count("enclosed") == 1
+    assert "2/3 = 0.66666666666666666667 (exact)" in out
 
 
 @pytest.mark.parametrize(

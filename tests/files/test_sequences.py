@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 
 from astragal import InputError, read_sequence
@@ -18,8 +20,34 @@ def test_files(tmp_path, text, start):
 
 
 @pytest.mark.parametrize(
+    ("text", "start", "terms"),
+    [
+        ("c\n1/2\n1/6\n1\n5\n", 0, [Fraction(1, 2), Fraction(1, 6), 1, 5]),
+        ("c\n7\n1,255\n3\n", 0, [7, 1255, 3]),
+        ('c\n"1,255"\n3\n', 0, [1255, 3]),
+        ("coefficient,n\n5,1\n6,2\n7,3\n", 1, [5, 6, 7]),
+        ("n,c\n1,1/2\n2,1/3\n", 1, [Fraction(1, 2), Fraction(1, 3)]),
+        ("1,1/2\n2,1/3\n", 1, [Fraction(1, 2), Fraction(1, 3)]),
+        ("from q^-1: 1, 744, 196884\n", -1, [1, 744, 196884]),
+        ('{\n  "start": -1,\n  "coefficients": [\n    "1",\n    "744"\n  ]\n}\n', -1, [1, 744]),
+    ],
+)
+def test_no_term_is_lost_split_or_swapped(tmp_path, text, start, terms):
+    (tmp_path / "b").write_text(text)
+    assert read_sequence(tmp_path / "b")[start:] == terms
+
+
+def test_a_list_keeps_its_standing(tmp_path):
+    (tmp_path / "b").write_text("1, 2, 3\n# assumed, not proved\n")
+    assert read_sequence(tmp_path / "b").standing == "assumed"
+
+
+@pytest.mark.parametrize(
     ("text", "words"),
     [
+        ("7\n1,255\n3\n", "line 2: 1,255 may be one term or several"),
+        ("7\n#N/A\n3\n", "line 2: '#N/A' is not"),
+        ("c\nNA\n3\n", "line 2: 'NA' is not"),
         ("0 1\n1 1\n\n3 2\n", "line 4: the index is 3"),
         ("n,c\n0,1\n1,1.2E+15\n", "line 3.*spreadsheet"),
         ("1, 2,, 3", "line 1"),

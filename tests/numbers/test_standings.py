@@ -126,11 +126,11 @@ def test_one_claim_does_not_weaken_the_next():
 )
 def test_a_cell_is_marked_and_its_neighbour_is_not(value):
     table = Table({"S": S}, columns=[{"header": "a", "value": value}, {"header": "b", "value": "pi"}])
-    assert "<sup>n</sup> | 3.14159 |" in table.markdown()
+    assert " † | 3.14159 |" in table.markdown()
 
 
 def test_rows_that_a_numerical_value_chose_are_marked():
-    assert "| 2<sup>n</sup> |" in Table({"S": S}, rows={"k": "[round(S)]"}, columns=[{"value": "k"}]).markdown()
+    assert "| 2 † |" in Table({"S": S}, rows={"k": "[round(S)]"}, columns=[{"value": "k"}]).markdown()
 
 
 def test_a_macro_names_its_standing(tmp_path):

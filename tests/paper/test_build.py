@@ -20,15 +20,6 @@ columns = [{ header = "n", value = "n" }, { value = "game.win(n + k)", places = 
 """
 
 
-@pytest.fixture
-def build(astragal, tmp_path):
-    def run(text, *flags):
-        (tmp_path / "spec.toml").write_bytes(text.encode() if isinstance(text, str) else text)
-        return astragal("build", tmp_path / "spec.toml", "--out", tmp_path / "out", *flags)
-
-    return run
-
-
 def test_the_standard_tables_are_fresh(astragal):
     result = astragal("build", ROOT / "tables/paper.toml", "--out", ROOT / "tables", "--check")
     assert result.code == 0, result
@@ -134,7 +125,7 @@ def test_text_stays_text(build, tmp_path, pdflatex, program):
         ("value = 'pi', error = '0.01249'", "3.142(13)", "3.142(13)"),
         ("value = 'pi', error = '0.002'", "3.142(2)", "3.142(2)"),
         ("value = 'None'", "", "---"),
-        ("value = 'given(\"1.50\")', places = 5", "1.50", r"\mathrm{g}"),
+        ("value = 'given(\"1.50\")', places = 5", "1.50", r"\ddagger"),
         ("value = 'given(\"5.4918\")', error = 'given(\"0.0002\")'", "5.4918(2)", "5.4918(2)"),
         ("value = 'pi', error = '0.012', error_style = 'pm'", "3.142 ± 0.012", r"3.142 \pm 0.012"),
         ("value = 'given(\"5.49\")', error = 'given(\"0.0002\")'", "5.49(1)", "5.49(1)"),
@@ -187,7 +178,7 @@ def test_data_as_spreadsheets_save_it(build, tmp_path, data):
         ("a;b\n1,5;2.25\n", "marks differ"),
         ("a,b\n1,2\n1,2\n1,2,3\n", "line 4 has 3"),
         ("a,a\n1,2", "two columns"),
-        ("1,2\n3,4\n5,a", "no header"),
+        ("1,2\n3,4\n5,a", "header = false"),
     ],
 )
 def test_doubtful_data(build, tmp_path, data, words):

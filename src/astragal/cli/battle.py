@@ -22,7 +22,9 @@ from astragal.present.reports.report import Options
 @click.option("--attack-bonus", default=0, help="Added to the attacker's highest die.")
 @click.option("--defend-bonus", default=0, help="Added to the defender's highest die.")
 @report.game_options
-def command(simulate: int | None, seed: int, plot: Path | None, digits: int, as_json: bool, **rules: Any) -> None:
+def command(
+    simulate: int | None, seed: int, plot: Path | None, digits: int, full: bool, as_json: bool, **rules: Any
+) -> None:
     """Report on a battle with the dice of Risk.
 
     \b
@@ -30,4 +32,4 @@ def command(simulate: int | None, seed: int, plot: Path | None, digits: int, as_
       astragal battle 5 3 --simulate 10000
       astragal battle 30 30 --defend-dice 3 --ties attacker
     """
-    report.show(report_on(Battle(**rules), Options(digits, simulate, seed)), as_json, plot)
+    report.show(report_on(Battle(**rules), Options(digits, simulate, seed)), as_json, plot, full)

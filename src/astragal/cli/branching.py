@@ -16,7 +16,14 @@ from astragal.present.reports.report import Options
 @click.option("--start", type=click.IntRange(0), default=1, show_default=True, help="Dice in the first roll.")
 @report.game_options
 def command(
-    faces: tuple[str, ...], start: int, simulate: int | None, seed: int, plot: Path | None, digits: int, as_json: bool
+    faces: tuple[str, ...],
+    start: int,
+    simulate: int | None,
+    seed: int,
+    plot: Path | None,
+    digits: int,
+    full: bool,
+    as_json: bool,
 ) -> None:
     """Report on branching dice. Write FACE:WEIGHT for a loaded die.
 
@@ -27,7 +34,7 @@ def command(
     """
     words = re.split(r"[\s,]+", " ".join(faces).strip(" ,[]"))
     game = Branching(_weights(words), start)
-    report.show(report_on(game, " ".join(words), Options(digits, simulate, seed)), as_json, plot)
+    report.show(report_on(game, " ".join(words), Options(digits, simulate, seed)), as_json, plot, full)
 
 
 def _weights(words: list[str]) -> dict[int, Number]:

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from astragal.cli import common
-from astragal.paper.build import build
+from astragal.paper.build import built
 
 
 @click.command("build")
@@ -22,9 +22,14 @@ def command(spec: Path, out: Path | None, check: bool, as_json: bool, names: dic
       astragal build tables/paper.toml --out tables --check
     """
     out = out or spec.parent
-    changed = [str(path) for path in build(spec, out, check, names)]
+    stale, remarks = built(spec, out, check, names)
+    changed = [str(path) for path in stale]
+    for warning in remarks.warnings:
+        common.say(f"astragal: warning: {warning}", error=True)
     if as_json:
-        common.say_json({"stale" if check else "written": changed})
+        said = {"read": remarks.accounts, "warnings": remarks.warnings}
+        common.say_json({"stale" if check else "written": changed} | {key: said[key] for key in said if said[key]})
     else:
-        common.say("\n".join(f"{'stale' if check else 'wrote'} {path}" for path in changed) or f"{out} is up to date")
+        lines = [f"{'stale' if check else 'wrote'} {path}" for path in changed] or [f"{out} is up to date"]
+        common.say("\n".join([*remarks.accounts, *lines]))
     return int(check and bool(changed))

@@ -26,6 +26,7 @@ def command(
     seed: int,
     plot: Path | None,
     digits: int,
+    full: bool,
     as_json: bool,
 ) -> None:
     """Report on countdown: best play, the limit and the period.
@@ -36,4 +37,4 @@ def command(
       astragal countdown d5,d10,d11 --effort 20000
     """
     game = Countdown(*dice, effort=effort)
-    report.show(report_on(game, rows, Options(digits, simulate, seed)), as_json, plot)
+    report.show(report_on(game, rows, Options(digits, simulate, seed)), as_json, plot, full)

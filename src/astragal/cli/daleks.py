@@ -26,6 +26,7 @@ def command(
     seed: int,
     plot: Path | None,
     digits: int,
+    full: bool,
     as_json: bool,
 ) -> None:
     """Report on the Doctor's chances against the Daleks, or play a board.
@@ -43,7 +44,7 @@ def command(
         found = report_on_board(game.board(depth, seed), options)
     else:
         found = report_on(game, depth, options)
-    report.show(found, as_json, plot)
+    report.show(found, as_json, plot, full)
 
 
 def _read_board(text: str) -> DaleksBoard:

@@ -6,17 +6,23 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from astragal.base.errors import InputError, located, shortened
-from astragal.files.tabular import cell_value, decimal_mark, header_and_body, split_rows
+from astragal.base.errors import Ambiguous, InputError, located, shortened
+from astragal.files.cells import cell_value, is_in_thousands, is_number
+from astragal.files.records import starts_a_comment
+from astragal.files.tabular import NoHeader, read_sheet
 from astragal.files.text import read_text
 from astragal.numbers.literals import as_rational
 from astragal.numbers.number import Number, whole
 from astragal.numbers.standings import STANDINGS, weakened
+from astragal.numbers.typed import typing_of
 from astragal.series.graph import shift_of
 from astragal.series.series import Series
 
 FORMATS = ("list", "bfile", "csv", "json", "latex")
 _PAIR = re.compile(r"-?[0-9]+\s+[+-]?[0-9]+(?:/[0-9]+)?")
+
+_OPENING = re.compile(r"from q\^\(?(-?[0-9]{1,9})\)?:")
+_INDEX_NAMES = ("n", "k", "i", "index", "$n$")
 
 
 def written(series: Series, terms: int, form: str) -> str:
@@ -47,22 +53,39 @@ def read_sequence(path: str | PathLike[str], column: str | None = None) -> Serie
     """
     text = read_text(Path(path))
     with located(str(path)):
-        if text.lstrip().startswith('{"'):
+        if re.match(r'\s*\{\s*"', text):
             return _from_json(text)
-        lines = _without_comments(text)
-        if not lines:
-            raise InputError("the file has no coefficients")
-        if column is None and _is_b_file(list(lines.values())):
-            return _indexed([(number, line.split()) for number, line in lines.items()])
-        if column is None and _is_plain_list(list(lines.values())):
-            return _from_list(lines)
-        return _from_table(text, column)
+        standing = re.search(r"^# (\w+), not proved$", text, re.MULTILINE)
+        return _with_standing(_from_lines(text, column), standing and standing[1])
+
+
+def _with_standing(series: Series, standing: Any) -> Series:
+    return weakened(series, standing) if standing in STANDINGS else series
+
+
+def _from_lines(text: str, column: str | None) -> Series:
+    lines = _without_comments(text)
+    if not lines:
+        raise InputError("the file has no coefficients")
+    number, first = next(iter(lines.items()))
+    if column is None and (opening := _OPENING.match(first)):
+        return _from_list(lines | {number: first[opening.end() :]}, int(opening[1]))
+    if column is None and _is_b_file(list(lines.values())):
+        return _indexed([(number, line.split()) for number, line in lines.items()])
+    if column is None and _is_plain_list(list(lines.values())):
+        _require_no_thousands(lines)
+        return _from_list(lines, 0)
+    return _from_table(text, column)
 
 
 def _without_comments(text: str) -> dict[int, str]:
     """Return the lines that say something, by their numbers."""
-    lines = (raw.partition("#")[0].strip() for raw in text.replace("−", "-").split("\n"))
-    return {number: line for number, line in enumerate(lines, 1) if line}
+    lines = {}
+    for number, raw in enumerate(text.replace("−", "-").split("\n"), 1):
+        is_a_failed_cell = re.match("#[A-Z]", raw) and not starts_a_comment(raw)
+        if line := (raw if is_a_failed_cell else raw.partition("#")[0]).strip():
+            lines[number] = line
+    return lines
 
 
 def _is_b_file(lines: list[str]) -> bool:
@@ -76,12 +99,22 @@ def _is_plain_list(lines: list[str]) -> bool:
     return not has_two_columns and not re.search("[A-Za-z;]", " ".join(lines))
 
 
-def _from_list(lines: dict[int, str]) -> Series:
+def _require_no_thousands(lines: dict[int, str]) -> None:
+    """In a list with one term to a line, 1,255 may be one term or two."""
+    grouped = {number: line for number, line in lines.items() if "," in line}
+    if 0 < len(grouped) < len(lines) and all(is_in_thousands(line.strip('"')) for line in grouped.values()):
+        number, line = next(iter(grouped.items()))
+        raise Ambiguous(
+            f"line {number}: {line} may be one term or several; remove the commas, or put a space after each"
+        )
+
+
+def _from_list(lines: dict[int, str], start: int) -> Series:
     values = []
     for number, line in lines.items():
         with located(f"line {number}"):
             values += parse_list(line)
-    return Series(values)
+    return Series(values, start)
 
 
 def parse_list(text: str) -> list[Any]:
@@ -91,9 +124,12 @@ def parse_list(text: str) -> list[Any]:
 
 def _coefficient(value: Any) -> Number:
     number = cell_value(value) if isinstance(value, str) and "," not in value else value
-    if not isinstance(number, int | Number) or Number(number).standing != "exact":
-        hint = "; a spreadsheet may have rounded it" if isinstance(number, Number) else ""
-        raise InputError(f"'{shortened('' if value is None else str(value))}' is not an integer or a fraction{hint}")
+    if typing := typing_of(number):
+        raise InputError(
+            f"'{shortened(typing.text)}' is not an integer or a fraction; a spreadsheet may have rounded it"
+        )
+    if not isinstance(number, int | Number):
+        raise InputError(f"'{shortened('' if value is None else str(value))}' is not an integer or a fraction")
     return Number(number)
 
 
@@ -112,25 +148,30 @@ def _indexed(rows: list[tuple[int, list[Any]]]) -> Series:
 
 
 def _from_table(text: str, column: str | None) -> Series:
-    rows, separator = split_rows(text)
-    header, body = header_and_body(rows)
-    names = header or [str(i) for i in range(1, len(body[0].cells) + 1)]
-    mark = decimal_mark(body, separator)
-    if (column is None and len(names) > 2) or (column is not None and column not in names):
+    try:
+        sheet = read_sheet(text, is_used=lambda name: name == column and not is_number(name))
+        names = sheet.header
+    except NoHeader:
+        sheet = read_sheet(text, header=0)
+        names = [str(place) for place in range(1, len(sheet.header) + 1)]
+    if not any(is_number(cell) and "." in cell for row in sheet.rows for cell in row.cells):
+        sheet.decimal = "."  # a coefficient is no decimal, so 1,255 is in thousands
+    if (column is None and len(names) > 2) or (column is not None and column not in names) or not names:
         raise InputError(f"choose the column of the coefficients from {shortened(', '.join(names), 200)}")
-    chosen = len(names) - 1 if column is None else names.index(column)
-    has_index = chosen > 0 and (len(names) == 2 or names[0].lower() in ("n", "k", "i", "index", "$n$"))
-    pairs = []
-    for i, (number, cells) in enumerate(body):
-        index = cell_value(cells[0], mark) if has_index else i
-        pairs.append((number, [index, cell_value(cells[chosen], mark)]))
-    return _indexed(pairs)
+    others = [i for i, name in enumerate(names) if name != column]
+    indices = [i for i in others if names[i].lower() in _INDEX_NAMES and len(names) > 1]
+    if len(names) == 2 and 0 in others:
+        indices.append(0)
+    index = indices[0] if indices else None
+    chosen = next(i for i in range(len(names)) if i != index) if column is None else names.index(column)
+    places = range(len(sheet.rows)) if index is None else sheet.values(index)
+    return _indexed([(row.number, [n, c]) for row, n, c in zip(sheet.rows, places, sheet.values(chosen))])
 
 
 def _from_json(text: str) -> Series:
     try:
         document = json.loads(text, parse_int=str)
         series = Series([_coefficient(c) for c in document["coefficients"]], document.get("start", 0))
-        return weakened(series, document["standing"]) if document.get("standing") in STANDINGS else series
+        return _with_standing(series, document.get("standing"))
     except (json.JSONDecodeError, KeyError, TypeError, RecursionError):
         raise InputError("this is not the JSON of a series: it needs a list of 'coefficients'") from None

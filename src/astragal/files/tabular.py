@@ -1,173 +1,173 @@
-"""CSV as spreadsheets save it: any of four separators, decimal commas, titles, blank rows and empty columns."""
+"""A data file as a header and rows. Whatever is not a row is accounted for."""
 
-import csv
-import io
 import re
 from collections import Counter
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-from astragal.base.errors import InputError, located, shortened
-from astragal.files.text import read_text
-from astragal.numbers.literals import read_decimal, read_rational
-from astragal.numbers.number import Number
-from astragal.numbers.printed import given
+from astragal.base.errors import Ambiguous, InputError, placed, shortened
+from astragal.files.cells import cell_value, decimal_mark, has_a_mark, is_integer, is_number
+from astragal.files.records import Line, split_lines, starts_a_comment
+from astragal.numbers.typed import stands_for_no_number
 
-_SEPARATORS = "\t;,|"
-_NUMBER = re.compile(r"[+-]?(?=[.,]?[0-9])[0-9.,]+(?:[eE][+-]?[0-9]+)?%?")
-_SPACE_IN_NUMBER = re.compile(r"(?<=[0-9])[ '’\xa0\u2009\u202f](?=[0-9]{3}(?![0-9]))|(?<=[0-9])\s+(?=%$)")
-
-
-class Line(NamedTuple):
-    number: int
-    cells: list[str]
+_MOST_ABOVE = 50  # lines of words, among which the header is looked for
+_TOTAL = re.compile(r"(grand |sub)?totals?|sum|summe|gesamt|mean|average|overall|all|Σ|∑", re.IGNORECASE)
 
 
-def read_table(path: Path, decimal: str = "") -> list[dict[str, Any]]:
-    """Return each row by its headers. Integers and fractions are exact, decimals are given, and an empty cell is None.
+@dataclass
+class Sheet:
+    header: list[str]  # a column without a name is "column1", "column2", …
+    header_line: int | None
+    rows: list[Line]
+    passed_over: list[int]  # lines that are not blank: titles, comments and repeats of the header
+    separator: str
+    decimal: str  # the mark, or "" for the one that the file's numbers settle
+    text_columns: frozenset[str] = frozenset()  # these settle nothing
 
-    `decimal` is the decimal mark, for a file whose own numbers do not settle it.
-    """
-    text = read_text(path)
-    with located(str(path)):
-        rows, separator = split_rows(text)
-        header, body = header_and_body(rows)
-        if header is None:
-            raise InputError("there is no header row above the numbers")
-        if repeated := [name for name, count in Counter(header).items() if count > 1]:
-            raise InputError(f"two columns are headed '{shortened(repeated[0])}'")
-        decimal = decimal or decimal_mark(body, separator)
-        table = []
-        for line, cells in body:
-            with located(f"line {line}"):
-                table.append({name: cell_value(cell, decimal) for name, cell in zip(header, cells)})
-        return table
+    def values(self, column: int) -> list[Any]:
+        values = []
+        for line, cells in self.rows:
+            mark = self._mark if has_a_mark(cells[column]) else "."
+            try:
+                values.append(cell_value(cells[column], mark))
+            except InputError as error:
+                raise placed(error, f"line {line}") from None
+        return values
+
+    @cached_property
+    def _mark(self) -> str:
+        columns = [i for i, name in enumerate(self.header) if name not in self.text_columns]
+        cells = ((line, cells[i]) for line, cells in self.rows for i in columns)
+        return self.decimal or decimal_mark(cells, self.separator)
+
+    def doubtful_rows(self) -> dict[int, str]:
+        """Return, by their index, the rows that are read as data but may not be."""
+        doubts = {}
+        if len(self.rows) > 1 and self._starts_with_units():
+            doubts[0] = "looks like units or a second header"
+        if len(self.rows) > 2 and self._ends_with_totals():
+            doubts[len(self.rows) - 1] = "looks like totals"
+        return doubts
+
+    def _starts_with_units(self) -> bool:
+        first, *others = (row.cells for row in self.rows[:_MOST_ABOVE])
+        for column, cell in enumerate(first):
+            if _is_word(cell) and _are_numbers([cells[column] for cells in others]):
+                return not any(map(is_number, first))
+        return False
+
+    def _ends_with_totals(self) -> bool:
+        last = self.rows[-1].cells
+        if any(_TOTAL.fullmatch(cell.rstrip(":")) for cell in last):
+            return not any(_TOTAL.fullmatch(cell) for row in self.rows[:-1] for cell in row.cells)
+        above = [[row.cells[column] for row in self.rows[:-1]] for column in range(len(last))]
+        lacks_its_label = not is_number(last[0]) and (_are_numbers(above[0]) or not last[0])
+        return lacks_its_label and any(_is_sum(total, cells) for total, cells in zip(last, above))
 
 
-def split_rows(text: str) -> tuple[list[Line], str]:
-    """Return the lines that are not blank, and the separator: the one that splits the most lines alike."""
-    separators = _SEPARATORS
-    if named := re.match(r'"?sep=(.)"?\n', text):
-        text, separators = "\n" + text[named.end() :], named[1]
-    readings = [(_split(text, separator), separator) for separator in separators]
-    return max(readings, key=lambda reading: _alike(*reading))
+def _is_word(cell: str) -> bool:
+    return bool(cell) and not is_number(cell) and not stands_for_no_number(cell)
 
 
-def _alike(lines: list[Line], separator: str) -> int:
-    """Count the lines that have the commonest number of cells, of two or more."""
-    widths = Counter(len(line.cells) for line in lines)
-    # One column of decimal commas splits at every line but its header.
-    may_be_one_column = separator == "," and lines and len(lines[0].cells) == 1 and set(widths) <= {1, 2}
-    if may_be_one_column and all(_NUMBER.fullmatch(",".join(line.cells)) for line in lines[1:]):
-        return 0
-    return max((count for width, count in widths.items() if width > 1), default=0)
+def _are_numbers(cells: list[str]) -> bool:
+    return any(map(is_number, cells)) and not any(map(_is_word, cells))
 
 
-def _split(text: str, separator: str) -> list[Line]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def _is_sum(total: str, cells: list[str]) -> bool:
     try:
-        lines = [Line(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: {error}") from None
-    return [line for line in lines if any(line.cells) and not _is_comment(line.cells)]
+        *parts, whole = (float(cell.replace(",", ".")) for cell in (*cells, total))
+    except ValueError:
+        return False
+    return whole != 0 and abs(sum(parts) - whole) <= 1e-3 * abs(whole)
 
 
-def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith(("#", "```")) and len(cells[0]) > 1 and not any(cells[1:])
-
-
-def header_and_body(lines: list[Line]) -> tuple[list[str] | None, list[Line]]:
-    """Drop titles above the table and columns that are empty. The header is None if the table starts with numbers."""
+def read_sheet(
+    text: str, header: int | None = None, decimal: str = "", is_used: Callable[[str], bool] = lambda name: False
+) -> Sheet:
+    """`header` is the header's line, 0 if there is none, or None to find it. `is_used` knows the names that are wanted."""
+    lines, separator = split_lines(text)
     if not lines:
         raise InputError("the file has no rows")
-    lines = _without_empty_columns(lines[_count_titles(lines) :])
-    first = lines[0].cells
-    if all(map(_is_number, first)):
-        return None, lines
-    header = [name or f"column{i}" for i, name in enumerate(first, 1)]
-    return header, [line for line in lines[1:] if line.cells != first]
+    if header is None:
+        header = _header_line(lines, is_used)
+    names = next((line.cells for line in lines if line.number == header), None)
+    if header and names is None:
+        raise InputError(f"'header' is {header}, but no row starts on that line")
+    rows: list[Line] = []
+    passed_over = []
+    for line in lines:
+        is_comment = starts_a_comment(line.cells[0]) and (not any(line.cells[1:]) or not (header or rows))
+        if line.number > header and line.cells != names and not is_comment:
+            rows.append(line)
+        elif line.number != header:
+            passed_over.append(line.number)
+    if names is None:
+        names = [""] * _usual_width(rows)
+    return Sheet(_without_empty_columns(names, rows), header or None, rows, passed_over, separator, decimal)
 
 
-def _count_titles(lines: list[Line]) -> int:
-    filled = [sum(map(bool, line.cells)) for line in lines]
-    has_number = [any(map(_is_number, line.cells)) for line in lines]
-    usual = Counter(filled).most_common(1)[0][0]
-
-    def may_be_header(i: int) -> bool:
-        lacks_only_a_corner = filled[i] > 1 and filled[i] == usual - 1 and has_number[min(i + 1, len(lines) - 1)]
-        return filled[i] >= usual or lacks_only_a_corner
-
-    def is_above_header(i: int) -> bool:
-        """Of several lines of words above the numbers, the last is the header."""
-        if has_number[i] or has_number[i + 1]:
-            return False
-        return filled[i] < filled[i + 1] or (usual == 1 and filled[i] == filled[i + 1])
-
-    first = next(filter(may_be_header, range(len(lines))))
-    while any(has_number[first:]) and is_above_header(first):
-        first += 1
-    return first
+def _reach(cells: list[str]) -> int:
+    return max((i for i, cell in enumerate(cells, 1) if cell), default=0)
 
 
-def _without_empty_columns(lines: list[Line]) -> list[Line]:
-    width = len(lines[0].cells)
-    for number, cells in lines:
+def _usual_width(lines: list[Line]) -> int:
+    counts = Counter(len(line.cells) for line in lines)
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+class NoHeader(Ambiguous):
+    """The line that would be the header looks like data."""
+
+
+def _header_line(lines: list[Line], is_used: Callable[[str], bool]) -> int:
+    """Of the lines that reach the last column, down to the first with a number: the first with a name that is used."""
+    rows = [line for line in lines if not starts_a_comment(line.cells[0])] or lines
+    reaches = Counter(_reach(line.cells) for line in rows)
+    usual = max(reaches, key=lambda reach: (reaches[reach], reach))
+    rows = rows[next(i for i, line in enumerate(rows) if _reach(line.cells) >= usual) :]
+    numeric = next((i for i, line in enumerate(rows[:_MOST_ABOVE]) if any(map(is_number, line.cells))), _MOST_ABOVE)
+    above = lines[: lines.index(rows[0])][-1:]
+    # numpy writes its header as a comment, and a header's last cell may be empty.
+    above = [line for line in above if len(line.cells) == len(rows[0].cells) and numeric == 0]
+    used = [line for line in [*above, *rows[: numeric + 1]] if any(map(is_used, line.cells))]
+    line = used[0] if used else rows[0]
+    if line in above or not _looks_like_data(line, rows[rows.index(line) + 1 :], is_used):
+        return line.number
+    raise NoHeader(
+        f"line {line.number} looks like data, so there may be no header; "
+        f"set header = false to name the columns column1, column2, …, or header = {line.number}"
+    )
+
+
+def _looks_like_data(line: Line, below: list[Line], is_used: Callable[[str], bool]) -> bool:
+    """Does it have numbers, and in each column a cell of a kind that is found below? A header may hold years or sizes."""
+    numbers = [cell for cell in line.cells if is_number(cell)]
+    if not numbers or any(map(is_used, numbers)):
+        return False
+    if len(numbers) == sum(map(bool, line.cells)) and line.cells[0]:
+        return True
+
+    def kind(cell: str) -> tuple[bool, ...]:
+        return bool(cell), is_number(cell), is_integer(cell)
+
+    kinds = {(column, kind(cell)) for row in below[:_MOST_ABOVE] for column, cell in enumerate(row.cells)}
+    return all((column, kind(cell)) in kinds for column, cell in enumerate(line.cells))
+
+
+def _without_empty_columns(names: list[str], rows: list[Line]) -> list[str]:
+    """Drop them from the rows, and return the names of the others."""
+    width = len(names)
+    for number, cells in rows:
         if any(cells[width:]):
-            advice = "quote a cell that holds the separator"
+            advice = "quote a cell that holds the separator, or set 'header' to the header's line"
             raise InputError(f"line {number} has {len(cells)} cells and the header has {width}; {advice}")
         cells += [""] * (width - len(cells))
-    used = [i for i in range(width) if any(line.cells[i] for line in lines)]
-    return [Line(number, [cells[i] for i in used]) for number, cells in lines]
-
-
-def _is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(_cleaned(cell)) is not None
-
-
-def _cleaned(cell: str) -> str:
-    return _SPACE_IN_NUMBER.sub("", cell.replace("−", "-"))
-
-
-def _grouped_by(mark: str, number: str) -> bool:
-    other = re.escape("," if mark == "." else ".")
-    return bool(re.fullmatch(rf"[+-]?[1-9][0-9]{{0,2}}(?:{re.escape(mark)}[0-9]{{3}})+(?:{other}[0-9]*)?%?", number))
-
-
-def _reads_with(decimal: str, number: str) -> bool:
-    group = "," if decimal == "." else "."
-    return number.count(decimal) <= 1 and (group not in number or _grouped_by(group, number))
-
-
-def decimal_mark(body: list[Line], separator: str) -> str:
-    numbers = [(line, _cleaned(cell)) for line, cells in body for cell in cells if _is_number(cell)]
-
-    def first_with_only(mark: str, other: str) -> tuple[int, str] | None:
-        return next(((line, n) for line, n in numbers if _reads_with(mark, n) and not _reads_with(other, n)), None)
-
-    point, comma = first_with_only(".", ","), first_with_only(",", ".")
-    if point and comma:
-        raise InputError(f"line {point[0]} has {point[1]} and line {comma[0]} has {comma[1]}: the decimal marks differ")
-    if point or comma:
-        return "." if point else ","
-    for line, number in numbers:
-        if ("," in number or ("." in number and separator == ";")) and _reads_with(".", number):
-            raise InputError(f'line {line}: {number} may be a decimal or thousands; set decimal = "." or ","')
-    return "."
-
-
-def cell_value(cell: str, decimal: str = ".") -> Any:
-    number = _cleaned(cell)
-    if re.fullmatch(r"[+-]?[0-9]+/[1-9][0-9]*", number):
-        return Number(read_rational(number))
-    if (
-        not _NUMBER.fullmatch(number)
-        or re.match("0[0-9]", number)
-        or not (_reads_with(".", number) or _reads_with(",", number))
-    ):
-        return cell or None  # 007 and 1.2.3 are labels
-    if not _reads_with(decimal, number):
-        raise InputError(f"{number} does not have '{decimal}' as its decimal mark")
-    number = number.replace("," if decimal == "." else ".", "").replace(decimal, ".")
-    if read_decimal(number.removesuffix("%")) is None:
-        return cell
-    return int(Number(number)) if re.fullmatch("[+-]?[0-9]+", number) else given(number)
+    used = [i for i in range(width) if names[i] or any(row.cells[i] for row in rows)]
+    for _, cells in rows:
+        cells[:] = [cells[i] for i in used]
+    header = [names[i] or f"column{place}" for place, i in enumerate(used, 1)]
+    if repeated := [name for name, count in Counter(header).items() if count > 1]:
+        raise InputError(f"two columns are headed '{shortened(repeated[0])}'")
+    return header

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from astragal.base.errors import InputError, located
+from astragal.base.errors import InputError, located, shortened
 from astragal.base.limits import FILE_BYTES
 
 _ANY_BYTES = "latin-1"  # it never fails, so the library never goes on to guess
@@ -21,23 +21,36 @@ def touching(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {(error.strerror or str(error)).lower()}") from None
 
 
-def read_text(path: Path) -> str:
-    """Return the file with \\n for every line end. It may be UTF-8, UTF-16 or UTF-32 with a BOM, or Windows-1252."""
-    from bs4 import UnicodeDammit  # slow to import, and most commands read no file
-
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """Return the file with \\n for every line end."""
     with touching(path), path.open("rb") as file, located(str(path)):
         FILE_BYTES.require(os.fstat(file.fileno()).st_size)
         data = file.read(FILE_BYTES.most + 1) if not path.is_file() else file.read()
         FILE_BYTES.require(len(data))
+    with located(str(path)):
+        text = _in_a_usual_encoding(data) if encoding is None else _decoded(data, encoding)
+    if text is None or "\0" in text:
+        if data.startswith(b"PK"):
+            raise InputError(f"{path}: the file is a spreadsheet or archive; save it as CSV or text")
+        raise InputError(f"{path}: the file is not text; save it as UTF-8, or for a table's data set 'encoding'")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _in_a_usual_encoding(data: bytes) -> str | None:
+    """It may be UTF-8, UTF-16 or UTF-32 with a BOM, or Windows-1252."""
+    from bs4 import UnicodeDammit  # slow to import, and most commands read no file
+
     if not data.strip(_MARK_BYTES):  # the library takes an empty text for a failure
         return ""
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", _ANY_BYTES])
-    text = decoded.unicode_markup or ""
-    if "\0" in text and text.startswith("PK"):
-        raise InputError(f"{path}: the file is a spreadsheet or archive; save it as CSV or text")
-    if "\0" in text or decoded.original_encoding == _ANY_BYTES:
-        raise InputError(f"{path}: the file is not text; save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return None if decoded.original_encoding == _ANY_BYTES else decoded.unicode_markup
+
+
+def _decoded(data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except (LookupError, ValueError) as error:
+        raise InputError(f"'encoding' is '{shortened(encoding)}': {shortened(str(error), 120)}") from None
 
 
 def write_files(files: Mapping[Path, str | bytes]) -> None:

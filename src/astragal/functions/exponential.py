@@ -62,7 +62,7 @@ def _lambertw_off_its_cut(x: acb) -> Ball:
     return x.lambertw() if not x.imag.contains(0) or x.real > -arb(-1).exp() else NAN
 
 
-@row(sympy="LambertW", exact={0: 0}, edges=(-0.3678794412,), analytic=_lambertw_off_its_cut)
+@row(latex="W", sympy="LambertW", exact={0: 0}, edges=(-0.3678794412,), analytic=_lambertw_off_its_cut)
 def lambertw(x: Real) -> Ball:
     """The w ≥ −1 with w·exp(w) = x."""
     branch_point = -arb(-1).exp()

@@ -56,7 +56,7 @@ def _digamma_series(x: arb_series) -> Ball:
     return NAN if coefficients is NAN else compose(coefficients.coeffs(), x)
 
 
-@row(sympy="digamma", exact=lambda x: _require_no_pole("digamma", x), edges=(0,), taylor=_digamma_series)
+@row(latex=r"\psi", sympy="digamma", exact=lambda x: _require_no_pole("digamma", x), edges=(0,), taylor=_digamma_series)
 def digamma(x: Real) -> Ball:
     """The logarithmic derivative of the gamma function."""
     return x.digamma()
@@ -97,7 +97,7 @@ def _is_whole(x: Ball) -> bool:
     return isinstance(x, arb) and x.is_integer()
 
 
-@row(sympy="RisingFactorial", exact=_exact_rising)
+@row(latex="({0})_{{{1}}}", sympy="RisingFactorial", exact=_exact_rising)
 def rising(a: Real, n: Real) -> Ball:
     """a·(a + 1)·…·(a + n − 1)."""
     if isinstance(a, arb) and isinstance(n, arb):
@@ -122,7 +122,7 @@ def _exact_binomial(n: fmpq, k: fmpq) -> fmpq | fmpz | None:
     return top and top / fmpz.fac_ui(k.p)
 
 
-@row(latex=r"{{{0} \choose {1}}}", sympy="binomial", exact=_exact_binomial)
+@row(latex=r"\binom{{{0}}}{{{1}}}", sympy="binomial", exact=_exact_binomial)
 def binomial(n: Real, k: Real) -> Ball:
     """The binomial coefficient, for any real n. It is 0 for a negative integer k."""
     if _is_whole(k):

@@ -35,7 +35,7 @@ def tanh(x: Real) -> Ball:
     return x.tanh()
 
 
-@row(sympy="coth", composite=True)
+@row(latex=r"\coth", sympy="coth", composite=True)
 def coth(x: Real) -> Number:
     """The hyperbolic cotangent."""
     return 1 / tanh(x)
@@ -47,13 +47,20 @@ def sech(x: Real) -> Number:
     return 1 / cosh(x)
 
 
-@row(sympy="asinh", exact={0: 0}, domain=Domain(imaginary_cuts=True), slope=lambda x: (x * x + 1).rsqrt())
+@row(
+    latex=r"\mathrm{arsinh}",
+    sympy="asinh",
+    exact={0: 0},
+    domain=Domain(imaginary_cuts=True),
+    slope=lambda x: (x * x + 1).rsqrt(),
+)
 def asinh(x: Real) -> Ball:
     """The inverse hyperbolic sine."""
     return x.asinh()
 
 
 @row(
+    latex=r"\mathrm{arcosh}",
     sympy="acosh",
     exact={1: 0},
     values=(0, math.inf),
@@ -66,7 +73,9 @@ def acosh(x: Real) -> Ball:
     return x.acosh()
 
 
-@row(sympy="atanh", exact={0: 0}, domain=Domain(-1, 1), slope=lambda x: quotient(1, 1 - x * x))
+@row(
+    latex=r"\mathrm{artanh}", sympy="atanh", exact={0: 0}, domain=Domain(-1, 1), slope=lambda x: quotient(1, 1 - x * x)
+)
 def atanh(x: Real) -> Ball:
     """The inverse hyperbolic tangent."""
     return x.atanh()

@@ -140,13 +140,14 @@ def _elliptic_slope(first: fmpq) -> Callable[[Ball], Ball]:
     return lambda m: arb.pi() * first / 4 * taylor_of("pfq", arb(2), arb(first + 1), arb(fmpq(3, 2)), arb(2), m)
 
 
-@row(sympy="elliptic_k", domain=Domain(upper=1), analytic=acb.elliptic_k, slope=_elliptic_slope(fmpq(1, 2)))
+@row(latex="K", sympy="elliptic_k", domain=Domain(upper=1), analytic=acb.elliptic_k, slope=_elliptic_slope(fmpq(1, 2)))
 def elliptic_k(m: Real) -> Ball:
     """The complete elliptic integral of the first kind, with m = k²."""
     return acb(m).elliptic_k().real
 
 
 @row(
+    latex="E",
     sympy="elliptic_e",
     exact={1: 1},
     domain=Domain(upper=1, closed=True),

@@ -99,13 +99,13 @@ def cot(x: Real) -> Number:
     return cos(x) / sin(x) if _pi_multiple(x) is None else tan(pi / 2 - x)
 
 
-@row(sympy="sec", composite=True)
+@row(latex=r"\sec", sympy="sec", composite=True)
 def sec(x: Real) -> Number:
     """The secant."""
     return 1 / cos(x)
 
 
-@row(sympy="csc", composite=True)
+@row(latex=r"\csc", sympy="csc", composite=True)
 def csc(x: Real) -> Number:
     """The cosecant."""
     return 1 / sin(x)

@@ -47,8 +47,9 @@ _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
 _quoted: ContextVar[AstragalError | None] = ContextVar("quoted", default=None)
 
 
-def extended(names: Names, local: Names) -> Names:
-    return ChainMap(local, *(names.maps if isinstance(names, ChainMap) else [names]))  # type: ignore[arg-type]
+def extended(names: Names, *inner: Names) -> Names:
+    """Return the names with others in front; the last of those wins."""
+    return ChainMap(*inner[::-1], *(names.maps if isinstance(names, ChainMap) else [names]))  # type: ignore[arg-type]
 
 
 class Expression:
@@ -94,6 +95,8 @@ class Expression:
             case ast.Name(id=name):
                 if name in self.source.literals:
                     return self.source.literals[name]
+                if self.source.spellings and self.source.spellings[node] in names:
+                    name = self.source.spellings[node]
                 if name not in names:
                     raise InputError(f"unknown name '{name}'{suggestion(name, names)}")
                 return held(names[name])

@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from bisect import bisect_right
+from collections.abc import Mapping
 from typing import Any
 
 from astragal.base.errors import InputError, LimitError, located, shortened
@@ -31,6 +32,8 @@ _ALLOWED = (
 class Source:
     """An expression's text and tree. Numbers reach Python's parser as names, so that none is rounded or too long."""
 
+    spellings: Mapping[ast.Name, str] = {}  # older pickles have none
+
     def __init__(self, text: str) -> None:
         EXPRESSION_LENGTH.require(len(text))
         self.text = text
@@ -39,6 +42,9 @@ class Source:
         self._origins: list[int] = []  # and in the user's text, in characters
         self.tree = self._parsed(self._rewritten())
         self._check()
+        # Python reads ϕ as φ, and we read π as pi; but a column of data may be named just as it was typed.
+        names = [] if text.isascii() else [node for node in ast.walk(self.tree) if isinstance(node, ast.Name)]
+        self.spellings = {node: self.segment(node).strip() for node in names}
 
     def _rewritten(self) -> str:
         pieces, size = [], 0

@@ -1,139 +1,259 @@
 """An expression as LaTeX, exactly as it was written: nothing is simplified, so what is printed is what is checked."""
 
+from __future__ import annotations
+
 import ast
+import inspect
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from astragal.base.errors import InputError
+from astragal.base.errors import InputError, located
 from astragal.functions.table import ROWS
+from astragal.language.notation import NOTATION, from_template
+from astragal.language.pieces import Piece, Tight, bracketed, called, name_latex, stacked, upright
 from astragal.language.syntax import Source
+from astragal.numbers.number import Number
+from astragal.numbers.typed import typing_of
 
-# How tightly a piece of LaTeX holds together. A looser one gets brackets inside a tighter one.
-_RELATION, _SUM, _PRODUCT, _FRACTION, _ATOM = range(5)
-Piece = tuple[str, int]
+Formulas = Mapping[str, tuple[list[str] | None, Source]]  # a spec's definitions, with the parameters of functions
 
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta kappa mu nu xi pi rho sigma tau phi chi psi omega".split()
-_NAMES = {name: rf"\{name}" for name in [*_GREEK, "min", "max", "gcd"]} | {"inf": r"\infty"}
-_RELATIONS = {ast.Eq: "=", ast.NotEq: r"\ne", ast.Lt: "<", ast.LtE: r"\le", ast.Gt: ">", ast.GtE: r"\ge"}
-_TEMPLATES = {
-    ("abs", 1): r"\left|{0}\right|",
-    ("euler", 1): r"(q^{{{0}}};q^{{{0}}})_\infty",
-    ("pochhammer", 2): r"({0};{1})_\infty",
-    ("pochhammer", 3): "({0};{1})_{{{2}}}",
+_RELATIONS = {
+    **{ast.Eq: "=", ast.NotEq: r"\ne", ast.Lt: "<", ast.LtE: r"\le", ast.Gt: ">", ast.GtE: r"\ge"},
+    **{ast.In: r"\in", ast.NotIn: r"\notin", ast.Is: "=", ast.IsNot: r"\ne"},
 }
-_FIELD = re.compile(r"\{([0-9])(?::atom)?\}")
-Definitions = Mapping[str, tuple[list[str] | None, Source]]
+
+_OF_SERIES = """q Series eta eta_quotient euler jacobi_product lambert pochhammer qbinomial qproduct qsum theta theta2 theta3
+theta4""".split()
 
 
-def typeset(source: Source, definitions: Definitions) -> str:
-    """If the whole expression is a defined name, or a call of one, typeset its definition."""
-    printer, root = _Printer(source, {}), source.tree
-    name = root.func if isinstance(root, ast.Call) else root
-    if isinstance(name, ast.Name) and name.id in definitions:
-        parameters, body = definitions[name.id]
-        arguments = [printer.piece(a) for a in root.args] if isinstance(root, ast.Call) else []
-        return _Printer(body, dict(zip(parameters or [], arguments))).latex(body.tree)
-    return printer.latex(root)
+def typeset(source: Source, formulas: Formulas, variables: Mapping[str, Any] | None = None) -> str:
+    """If the whole expression is a defined name, or a call of one, typeset its definition.
 
-
-class _Printer:
-    def __init__(self, source: Source, bound: dict[str, Piece]) -> None:
-        self.source, self.bound = source, bound
-
-    def latex(self, node: ast.expr, least: int = _RELATION) -> str:
-        text, tightness = self.piece(node)
-        if tightness >= least:
-            return text
-        return rf"\left({text}\right)" if re.search(r"\\(frac|sum|prod|int|choose)", text) else f"({text})"
-
-    def piece(self, node: ast.expr) -> Piece:
-        match node:
-            case ast.Name(id=name) if name in self.source.literals:
-                digits, _, power = self.source.segment(node).replace("_", "").lower().partition("e")
-                return (rf"{digits} \times 10^{{{int(power)}}}", _PRODUCT) if power else (digits, _ATOM)
-            case ast.Name(id=name):
-                return self.bound.get(name) or (_name(name), _ATOM)
-            case ast.UnaryOp(op=ast.USub()):
-                return "-" + self.latex(node.operand, _PRODUCT), _SUM
-            case ast.BinOp(op=ast.Add() | ast.Sub()):
-                sign = "+" if isinstance(node.op, ast.Add) else "-"
-                return f"{self.latex(node.left, _SUM)} {sign} {self.latex(node.right, _PRODUCT)}", _SUM
-            case ast.BinOp(op=ast.Mult()):
-                return self._product(node.left, node.right)
-            case ast.BinOp(op=ast.Div(), left=ast.UnaryOp(op=ast.USub(), operand=top)):
-                return rf"-\frac{{{self.latex(top)}}}{{{self.latex(node.right)}}}", _SUM
-            case ast.BinOp(op=ast.Div()):
-                return rf"\frac{{{self.latex(node.left)}}}{{{self.latex(node.right)}}}", _FRACTION
-            case ast.BinOp(op=ast.Pow()):
-                exponent = self.latex(up := node.right)
-                if isinstance(up, ast.BinOp) and isinstance(up.op, ast.Div):
-                    exponent = f"{self.latex(up.left, _PRODUCT)}/{self.latex(up.right, _ATOM)}"
-                return f"{self.latex(node.left, _ATOM)}^{{{exponent}}}", _FRACTION
-            case ast.Compare() if all(type(op) in _RELATIONS for op in node.ops):
-                rest = (f" {_RELATIONS[type(op)]} {self.latex(x, _SUM)}" for op, x in zip(node.ops, node.comparators))
-                return self.latex(node.left, _SUM) + "".join(rest), _RELATION
-            case ast.Call(func=ast.Name(id=name), keywords=[]):
-                return self._call(name, node.args)
-        raise InputError(f"'{self.source.quote(node)}' cannot be typeset as a formula")
-
-    def _product(self, first: ast.expr, second: ast.expr) -> Piece:
-        left = self.latex(first, _SUM if isinstance(first, ast.UnaryOp) else _PRODUCT)
-        right = self.latex(second, _PRODUCT)
-        # Side by side, 2·3 would read as 23, 2·½ as a mixed number, and f·(x) as a call.
-        if re.match(r"[0-9.]|\\frac", right):
-            between = r" \cdot "
-        else:
-            between = r"\," if left[-1].isalpha() else " "
-        return left + between + right, _SUM if left.startswith("-") else _PRODUCT
-
-    def _call(self, name: str, arguments: list[ast.expr]) -> Piece:
-        match name, arguments:
-            case (("infinite_sum" | "infinite_product"), [ast.Lambda(args=ast.arguments(args=[k])) as f, *start]):
-                sign = r"\sum" if name == "infinite_sum" else r"\prod"
-                first = self.latex(start[0]) if start else "0"
-                return rf"{sign}_{{{_name(k.arg)}={first}}}^\infty {self._under(k.arg).latex(f.body, _PRODUCT)}", _SUM
-            case "integral", [ast.Lambda(args=ast.arguments(args=[x])) as f, a, b]:
-                body = self._under(x.arg).latex(f.body, _PRODUCT)
-                return rf"\int_{{{self.latex(a)}}}^{{{self.latex(b)}}} {body}\,d{{{_name(x.arg)}}}", _SUM
-            case "qsum", [
-                ast.Lambda(args=ast.arguments(args=[n])) as power,
-                ast.Lambda(args=ast.arguments(args=[m])) as f,
-            ]:
-                term = _Printer(self.source, self.bound | {m.arg: (_name(n.arg), _ATOM)}).latex(f.body, _PRODUCT)
-                return rf"\sum_{{{_name(n.arg)}=0}}^\infty q^{{{self._under(n.arg).latex(power.body)}}} {term}", _SUM
-        if template := _template(name, len(arguments)):
-            text = template.format(*(_Argument(self, argument) for argument in arguments))
-            return text.replace("q^{1}", "q"), _FRACTION if template.startswith("{0:atom}") else _ATOM
-        texts = [self.latex(argument) for argument in arguments]
-        inside = ", ".join(texts)
-        return _name(name) + (rf"\!\left({inside}\right)" if r"\frac" in inside else f"({inside})"), _ATOM
-
-    def _under(self, variable: str) -> "_Printer":
-        return _Printer(self.source, {name: piece for name, piece in self.bound.items() if name != variable})
+    The `variables` of a table's row are put in: a number as itself, and text as the expression that it is.
+    """
+    return Printer(source, formulas, variables or {}).whole().latex
 
 
 @dataclass(frozen=True)
-class _Argument:
-    """What a template's {0} or {0:atom} stands for."""
+class Printer:
+    source: Source
+    formulas: Formulas
+    variables: Mapping[str, Any]
+    bound: Mapping[str, Piece] = field(default_factory=dict)  # parameters, and the variables of sums
 
-    printer: _Printer
-    node: ast.expr
+    def whole(self) -> Piece:
+        root = self.source.tree
+        name = root.func if isinstance(root, ast.Call) else root
+        if not isinstance(name, ast.Name) or name.id not in self.formulas or name.id in self.variables:
+            return self.piece(root)
+        parameters, body = self.formulas[name.id]
+        bound = {}
+        if isinstance(root, ast.Call):
+            bound = dict(zip(parameters or [], map(self.piece, root.args)))
+            bound |= {keyword.arg: self.piece(keyword.value) for keyword in root.keywords if keyword.arg}
+        return Printer(body, self.formulas, {}, bound).piece(body.tree)
 
-    def __format__(self, spec: str) -> str:
-        return self.printer.latex(self.node, _ATOM if spec == "atom" else _RELATION)
+    def latex(self, node: ast.expr, least: Tight = Tight.STATEMENT) -> str:
+        return self.piece(node).within(least)
+
+    def listed(self, nodes: Iterable[ast.expr]) -> str:
+        return ", ".join(self.latex(node) for node in nodes)
+
+    def under(self, names: Mapping[str, str]) -> Printer:
+        """Return the printer for the inside of a sum or a function, whose variables print as given."""
+        return replace(self, bound={**self.bound, **{name: Piece(latex) for name, latex in names.items()}})
+
+    def integer(self, node: ast.expr) -> int | None:
+        """Return the value of an integer that is written out, or is a variable of the row."""
+        if not isinstance(node, ast.Name) or node.id in self.bound:
+            return None
+        value = self.source.literals.get(node.id) if node.id in self.source.literals else self.variables.get(node.id)
+        return value if type(value) is int else None
+
+    def piece(self, node: ast.expr) -> Piece:
+        match node:
+            case ast.Name():
+                return self._name(node)
+            case ast.UnaryOp(op=ast.Not()):
+                return Piece(r"\lnot " + self.latex(node.operand, Tight.ATOM), Tight.RELATION)
+            case ast.UnaryOp():
+                sign = "-" if isinstance(node.op, ast.USub) else "+"
+                return Piece(sign + self.latex(node.operand, Tight.OPERATOR), Tight.SUM)
+            case ast.BinOp():
+                return self._operation(node)
+            case ast.Compare():
+                sides = [self.latex(side, Tight.SUM) for side in (node.left, *node.comparators)]
+                rest = (f" {_RELATIONS[type(op)]} {side}" for op, side in zip(node.ops, sides[1:]))
+                return Piece(sides[0] + "".join(rest), Tight.RELATION)
+            case ast.BoolOp():
+                word = r"\mbox{ and }" if isinstance(node.op, ast.And) else r"\mbox{ or }"
+                return Piece(word.join(self.latex(part, Tight.RELATION) for part in node.values), Tight.STATEMENT)
+            case ast.IfExp():
+                return self._cases(node)
+            case ast.Call():
+                return self._call(node)
+            case ast.Tuple() | ast.List():
+                return Piece(bracketed(self.listed(node.elts)))
+            case ast.Dict():
+                pairs = (rf"{self.latex(k)} \mapsto {self.latex(v)}" for k, v in zip(node.keys, node.values) if k)
+                return Piece(bracketed(", ".join(pairs), r"\{", r"\}"))
+            case ast.GeneratorExp() | ast.ListComp():
+                return NOTATION["list"](self, node)
+            case ast.Lambda():
+                names = {argument.arg: name_latex(argument.arg, False) for argument in node.args.args}
+                given = ", ".join(names.values())
+                given = given if len(names) == 1 else f"({given})"
+                return Piece(rf"{given} \mapsto {self.under(names).latex(node.body)}", Tight.STATEMENT)
+            case ast.Subscript(slice=index) if not isinstance(index, ast.Slice):
+                return self._subscript(node)
+            case ast.Attribute():
+                return called(upright(node.attr), self.latex(node.value))
+            case ast.Constant(value=value) if re.fullmatch("[A-Za-z0-9 ./]*", str(value)):
+                return Piece(rf"\mbox{{{value!s}}}")
+        raise InputError(f"'{self.source.quote(node)}' cannot be typeset as a formula")
+
+    def _name(self, node: ast.Name) -> Piece:
+        if node.id in self.source.literals:
+            return _number(self.source.segment(node).replace("_", ""))
+        if node.id in self.bound:
+            return self.bound[node.id]
+        for name in (self.source.spellings.get(node, node.id), node.id):
+            if name in self.variables and (piece := self.of_value(name, self.variables[name])):
+                return piece
+        return Piece(name_latex(node.id, node.id not in self.formulas))
+
+    def of_value(self, name: str, value: Any) -> Piece | None:
+        if value is None:
+            raise InputError(f"'{name}' is empty")
+        if typing := typing_of(value):
+            return _number(typing.text)
+        if isinstance(value, int | Number) and not isinstance(value, bool) and Number(value).standing == "exact":
+            value = str(Number(value))
+        if not isinstance(value, str):
+            return None
+        with located(name):
+            return Printer(Source(value), self.formulas, {}).whole()
+
+    def _subscript(self, node: ast.Subscript) -> Piece:
+        match node:
+            case ast.Subscript(value=ast.Name(id="row"), slice=ast.Constant(value=str(key))) if "row" in self.variables:
+                if key in (row := self.variables["row"]) and (piece := self.of_value(key, row[key])):
+                    return piece
+            case ast.Subscript(value=ast.Name(id=name)) if name in self.variables:
+                items, index = self.variables[name], self.integer(node.slice)
+                is_item = isinstance(items, list | tuple) and index is not None and index < len(items)
+                if is_item and (piece := self.of_value(name, items[index])):
+                    return piece
+        if self._is_series(node.value):
+            coefficient = rf"[q^{{{self.latex(node.slice)}}}]\,{self.latex(node.value, Tight.PRODUCT)}"
+            return Piece(coefficient, Tight.OPERATOR)
+        whole = self.latex(node.value, Tight.ATOM)
+        return Piece(f"{whole if '_' not in whole else bracketed(whole)}_{{{self.latex(node.slice)}}}")
+
+    def _is_series(self, node: ast.expr, depth: int = 8) -> bool:
+        names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+        defined = (self.formulas[name][1].tree for name in names if name in self.formulas and depth)
+        return not names.isdisjoint(_OF_SERIES) or any(self._is_series(tree, depth - 1) for tree in defined)
+
+    def _operation(self, node: ast.BinOp) -> Piece:
+        left, right = node.left, node.right
+        match node.op:
+            case ast.Add() | ast.Sub():
+                return self._terms(node)
+            case ast.Mult():
+                return self._product(self.piece(left), self.piece(right))
+            case ast.Div() if isinstance(left, ast.UnaryOp) and isinstance(left.op, ast.USub):
+                return Piece(rf"-\frac{{{self.latex(left.operand)}}}{{{self.latex(right)}}}", Tight.SUM)
+            case ast.Div():
+                return Piece(rf"\frac{{{self.latex(left)}}}{{{self.latex(right)}}}", Tight.FRACTION)
+            case ast.FloorDiv():
+                return Piece(rf"\left\lfloor \frac{{{self.latex(left)}}}{{{self.latex(right)}}}\right\rfloor")
+            case ast.Mod():
+                parts = self.latex(left, Tight.PRODUCT), self.latex(right, Tight.FRACTION)
+                return Piece(r"{} \bmod {}".format(*parts), Tight.SUM)
+        return Piece(f"{self.latex(left, Tight.ATOM)}^{{{self.exponent(right)}}}", Tight.FRACTION)
+
+    def _terms(self, node: ast.expr) -> Piece:
+        """A long sum leans left, so it is written in a loop."""
+        terms = []
+        while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+            terms += [self.latex(node.right, Tight.OPERATOR), "+" if isinstance(node.op, ast.Add) else "-"]
+            node = node.left
+        is_remainder = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod)  # n mod 2 + 1 would be misread
+        first = self.latex(node, Tight.ATOM if is_remainder else Tight.SUM)
+        return Piece(" ".join([first, *reversed(terms)]), Tight.SUM)
+
+    def exponent(self, node: ast.expr) -> str:
+        """Up there, a fraction is written with a slash."""
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
+            is_negated = isinstance(node.left, ast.UnaryOp) and isinstance(node.left.op, ast.USub)
+            top = self.latex(node.left, Tight.SUM if is_negated else Tight.PRODUCT)
+            return f"{top}/{self.latex(node.right, Tight.ATOM)}"
+        return self.latex(node)
+
+    @staticmethod
+    def _product(first: Piece, second: Piece) -> Piece:
+        is_negated = first.latex.startswith("-") and not re.search(r" [-+] |\\(bmod|sum|prod|int)", first.latex)
+        left = first.latex if is_negated else first.within(Tight.PRODUCT)
+        right = second.within(Tight.OPERATOR)
+        # Side by side, 2·3 would read as 23, 2·½ as a mixed number, and f·(x) as a call.
+        if re.match(r"[0-9.]|\\frac", right):
+            between = r" \cdot "
+        elif left[-1].isalpha() or right.startswith(("{}", r"\mathrm")):
+            between = r"\,"
+        else:
+            between = " "
+        tightness = Tight.OPERATOR if second.tightness == Tight.OPERATOR else Tight.PRODUCT
+        return Piece(left + between + right, Tight.SUM if is_negated else tightness)
+
+    def _cases(self, node: ast.expr) -> Piece:
+        rows = []
+        while isinstance(node, ast.IfExp):
+            test = self.piece(node.test)
+            condition = test.latex if test.tightness <= Tight.RELATION else rf"{test.latex} \ne 0"
+            rows.append(rf"{self.latex(node.body)} & \mbox{{if }} {condition}")
+            node = node.orelse
+        body = stacked([*rows, rf"{self.latex(node)} & \mbox{{otherwise}}"])
+        return Piece(rf"\left\{{\begin{{array}}{{ll}}{body}\end{{array}}\right.", Tight.OPERATOR)
+
+    def _call(self, node: ast.Call) -> Piece:
+        arguments = node.args
+        keywords = {keyword.arg: keyword.value for keyword in node.keywords if keyword.arg}
+        if isinstance(node.func, ast.Attribute):  # a method, as a function of what it is called on
+            function, arguments = upright(node.func.attr), [node.func.value, *arguments]
+        elif not isinstance(node.func, ast.Name):
+            function = self.latex(node.func, Tight.ATOM)
+        elif node.func.id in self.formulas or node.func.id in self.bound:
+            function = self.bound[node.func.id].latex if node.func.id in self.bound else name_latex(node.func.id, False)
+        elif piece := self._in_its_notation(node.func.id, arguments, keywords):
+            return piece
+        else:
+            function = name_latex(node.func.id)
+        named = [f"{name_latex(name, False)} = {self.latex(value)}" for name, value in keywords.items()]
+        return called(function, ", ".join([*map(self.latex, arguments), *named]))
+
+    def _in_its_notation(self, name: str, arguments: list[ast.expr], keywords: dict[str, ast.expr]) -> Piece | None:
+        has_a_row = name in ROWS and ROWS[name].is_public and not isinstance(ROWS[name].value, Number)
+        if name not in NOTATION and not has_a_row:
+            return None
+        try:
+            if name in NOTATION:
+                inspect.signature(NOTATION[name]).bind(self, *arguments, **keywords)
+            else:
+                arguments = list(inspect.signature(ROWS[name].value).bind(*arguments, **keywords).args)
+        except TypeError as error:
+            raise InputError(f"{name}: {error}") from None
+        if name in NOTATION:
+            return NOTATION[name](self, *arguments, **keywords)
+        if "{0" in ROWS[name].latex:
+            return from_template(ROWS[name].latex, *map(self.piece, arguments))
+        return called(name_latex(name), self.listed(arguments))
 
 
-def _template(name: str, count: int) -> str | None:
-    found = ROWS.get(name)
-    if found and found.is_public and len(set(_FIELD.findall(found.latex))) == count > 0:
-        return found.latex
-    return _TEMPLATES.get((name, count))
-
-
-def _name(name: str) -> str:
-    if not name.isascii():
-        raise InputError(f"spell '{name}' in Latin letters, such as rho, to typeset it")
-    if name in ROWS and ROWS[name].latex and not _FIELD.search(ROWS[name].latex):
-        return ROWS[name].latex
-    return _NAMES.get(name) or (name if len(name) == 1 else r"\mathrm{" + name.replace("_", r"\_") + "}")
+def _number(text: str) -> Piece:
+    digits, _, power = text.strip().lower().replace("%", r"\%").partition("e")
+    tightness = Tight.PRODUCT if power else Tight.ATOM
+    latex = rf"{digits} \times 10^{{{int(power)}}}" if power else digits
+    return Piece(latex, Tight.SUM if digits.startswith(("-", "+")) else tightness)

@@ -15,6 +15,7 @@ from astragal.numbers.literals import as_rational, is_formula
 from astragal.numbers.number import Number, describe
 from astragal.numbers.printed import given, is_binary_float
 from astragal.numbers.records import Conjecture, Estimate
+from astragal.numbers.typed import TypedDecimal
 from astragal.series.series import Series
 
 OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
@@ -33,7 +34,7 @@ _SMALL_BITS = 4096  # a product of ints up to this size needs no look at the lim
 
 def plain(value: Any) -> Any:
     """Return a value as expressions hold it: an exact integer as an int, and any other number as a Number."""
-    if isinstance(value, int | str | tuple | Series):
+    if isinstance(value, int | str | tuple | Series | TypedDecimal):
         return value
     if not isinstance(value, Number):
         if is_binary_float(value):

@@ -14,7 +14,8 @@ from astragal.paper.drawing import render
 from astragal.paper.figure import FIGURE_KEYS, Figure, compute_figure
 from astragal.paper.formats import csv_table, markdown_table
 from astragal.paper.latex import latex_table
-from astragal.paper.macros import macros_file
+from astragal.paper.macros import compute_macros, macros_file
+from astragal.paper.rows import Remarks
 from astragal.paper.spec import Entry, Spec, read_spec
 from astragal.paper.table import TABLE_KEYS, compute_table
 
@@ -26,16 +27,22 @@ def build(
 ) -> list[Path]:
     """Bring the files in `out` up to date with the spec, and return those that were missing or stale.
 
-    With `check`, write nothing. `names` adds to the vocabulary. No file is ever deleted.
+    With `check`, write nothing. `names` adds to the vocabulary. No file is ever deleted. Doubts come as warnings.
     """
-    parsed = read_spec(Path(spec), names)
-    files = _outputs(parsed, Path(out), draw=not check)
-    if clash := {path.resolve() for path in files} & {path.resolve() for path in _inputs(parsed)}:
+    stale, remarks = built(Path(spec), Path(out), check, names)
+    remarks.warn()
+    return stale
+
+
+def built(path: Path, out: Path, check: bool, names: Names | None) -> tuple[list[Path], Remarks]:
+    spec = read_spec(path, names)
+    files, remarks = _outputs(spec, out, draw=not check)
+    if clash := {file.resolve() for file in files} & {file.resolve() for file in _inputs(spec)}:
         raise InputError(f"{min(clash)}: the build would overwrite its own input; choose another name or folder")
-    stale = {path: content for path, content in files.items() if not _holds(path, content)}
+    stale = {file: content for file, content in files.items() if not _holds(file, content)}
     if not check:
         write_files(stale)
-    return list(stale)
+    return list(stale), remarks
 
 
 def _inputs(spec: Spec) -> Iterator[Path]:
@@ -45,25 +52,34 @@ def _inputs(spec: Spec) -> Iterator[Path]:
             yield spec.path.parent / keys["data"]
 
 
-def _outputs(spec: Spec, out: Path, draw: bool) -> Files:
+def _outputs(spec: Spec, out: Path, draw: bool) -> tuple[Files, Remarks]:
     if not any(spec.sections[section] for section in ("table", "macro", "figure")):
         raise InputError(f"{spec.path}: there is no [[table]], [[macro]] or [[figure]] to build")
     files: Files = {}
     taken, sections = {"macros"}, []
+    remarks: dict[str, Remarks] = {}
     for place, keys in track(list(spec.entries("table")), "tables"):
         with located(place):
             entry = Entry(keys, TABLE_KEYS)
-            stem, grid = out / _file_name(entry, taken), compute_table(entry, spec.names, spec.path.parent)
+            stem = out / _file_name(entry, taken)
+            grid, remarks[place] = compute_table(entry, spec.setting)
             for suffix, writer in {".tex": latex_table, ".md": markdown_table, ".csv": csv_table}.items():
                 files[stem.with_suffix(suffix)] = writer(grid)
             sections.append(html.html_table(grid))
     for place, keys in track(list(spec.entries("figure")), "figures"):
         with located(place):
             entry = Entry(keys, FIGURE_KEYS)
-            stem, figure = out / _file_name(entry, taken), compute_figure(entry, spec.names, spec.path.parent)
+            stem = out / _file_name(entry, taken)
+            figure, remarks[place] = compute_figure(entry, spec.setting)
             files |= _figure_files(figure, stem, draw)
             sections.append(html.html_figure(figure.caption, as_bytes(files[stem.with_suffix(".svg")])))
-    return files | {out / "macros.tex": macros_file(spec), out / "index.html": html.page(spec.path.stem, sections)}
+    macros, clashes = compute_macros(spec)
+    if macros:
+        sections.append(html.html_macros(macros))
+    files |= {out / "macros.tex": macros_file(macros), out / "index.html": html.page(spec.title, sections)}
+    accounts = dict.fromkeys(account for said in remarks.values() for account in said.accounts)
+    warnings = [f"{place}: {warning}" for place, said in remarks.items() for warning in said.warnings]
+    return files, Remarks(tuple(accounts), (*warnings, *clashes))
 
 
 def _figure_files(figure: Figure, stem: Path, draw: bool) -> Files:
@@ -97,4 +113,4 @@ def _holds(path: Path, content: str | bytes) -> bool:
         old, new = path.read_bytes(), as_bytes(content)
     if isinstance(content, str):
         old = old.replace(b"\r\n", b"\n")  # git on Windows changes line ends
-    return html.without_images(old) == html.without_images(new) if path.suffix == ".html" else old == new
+    return html.without_renderings(old) == html.without_renderings(new) if path.suffix == ".html" else old == new

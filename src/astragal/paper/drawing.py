@@ -1,14 +1,19 @@
 """Drawing a Plot, in a style that suits a paper and survives grey print."""
 
 import io
+import logging
+import unicodedata
 import warnings
-from itertools import pairwise
-from math import ceil, nan
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise, product
+from math import ceil, isnan, log10, nan
 from pathlib import Path
 from typing import Any
 
 from astragal.base.errors import InputError, shortened
 from astragal.files.text import write_files
+from astragal.paper.scales import scales_of
 from astragal.present.markup import pieces
 from astragal.present.plots import Plot
 
@@ -17,6 +22,7 @@ IMAGE_FORMATS = ("pdf", "svg", "png")
 _WIDTH, _HEIGHT = 4.6, 2.9  # inches
 _DOTS_PER_INCH = 200
 _MOST_BOARDS_ACROSS, _LARGEST_CELL = 7, 0.3
+_FEW_DECADES, _PLAIN_DECADES = 2, 5
 _MANY_POINTS = 100
 _COLOURS = ("#000000", "#0072b2", "#d55e00", "#009e73", "#cc79a7")
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
@@ -51,11 +57,24 @@ def image_format(path: Path) -> str:
     return suffix
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """matplotlib complains of each glyph many times over. `missing_glyphs` says it once."""
+    logger = logging.getLogger("matplotlib")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logger.setLevel(level)
+
+
 def render(plot: Plot, form: str) -> bytes:
     import matplotlib.style
     from matplotlib.figure import Figure
 
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):
+    with matplotlib.style.context(["default", _STYLE]), _quietly():
         figure = Figure((_WIDTH, _HEIGHT), layout="constrained")
         draw = {"board": _draw_board, "heatmap": _draw_heatmap}.get(plot.kind, _draw_columns)
         draw(figure, plot)
@@ -65,6 +84,25 @@ def render(plot: Plot, form: str) -> bytes:
         except (ValueError, OverflowError) as error:
             raise InputError(f"cannot draw the figure: {shortened(str(error), 200)}") from None
     return image.getvalue()
+
+
+def missing_glyphs(plot: Plot) -> list[str]:
+    """Return a warning for each character of a label that would be drawn as a box."""
+    texts = [*plot.labels, plot.y_label, *(label for _, _, label in plot.marks)]
+    unusual = {(c, any(is_math for _, is_math in pieces(text))) for text in texts for c in text if not c.isascii()}
+    if not unusual:
+        return []
+    from matplotlib.font_manager import findfont, get_font
+
+    fonts = [get_font(findfont(family)) for family in _STYLE["font.family"]]
+    missing = set()
+    for c, has_mathematics in unusual:
+        usable = fonts[:1] if has_mathematics else fonts  # a label with mathematics has no second font
+        if not any(font.get_char_index(ord(c)) for font in usable):
+            missing.add(f"U+{ord(c):04X} ({unicodedata.name(c, 'unnamed').lower()})")
+    return (
+        [f"the fonts have no glyph for {shortened(', '.join(sorted(missing)), 200)}: a box is drawn"] if missing else []
+    )
 
 
 def _label(text: str) -> str:
@@ -80,64 +118,99 @@ def _ticks(are_whole: bool) -> Any:
 def _draw_columns(figure: Any, plot: Plot) -> None:
     axes = figure.subplots()
     x_label, *names = plot.labels
+    across, up, _ = scales_of(plot)
+    xs = across.places(plot.texts(0))
     draw = {"bars": _bars, "points": _points, "curves": _curve}[plot.kind]
-    drawn = [draw(axes, plot, i) for i in range(len(names))]
+    drawn = [draw(axes, xs, up.places(plot.texts(i + 1)), i, len(names), up.floor) for i in range(len(names))]
     for x, y, text in plot.marks:
-        axes.plot(float(x), float(y), "o", color="black", markersize=4)
-        axes.annotate(_label(text), (float(x), float(y)), xytext=(0, 7), textcoords="offset points", ha="center")
+        place = across.place(x), up.place(y)
+        axes.plot(*place, "o", color="black", markersize=4)
+        axes.annotate(_label(text), place, xytext=(0, 7), textcoords="offset points", ha="center")
         axes.margins(y=0.12)
-    if all(x.is_integer() for x in plot.column(0)):
+    if all(x.is_integer() for x in xs):
         axes.xaxis.set_major_locator(_ticks(are_whole=True))
-    axes.set(**{f"{axis}scale": "log" for axis in plot.log})
+    for name, axis, scale in (("x", axes.xaxis, across), ("y", axes.yaxis, up)):
+        if scale.is_in_exponents:
+            _label_powers(axis)
+        elif scale.is_log:
+            axes.set(**{f"{name}scale": "log"})
     only_name = names[0] if len(names) == 1 else ""
     axes.set(xlabel=_label(x_label), ylabel=_label(plot.y_label or only_name))
     if len(names) > 1:
         axes.legend(drawn, [" " + _label(name) for name in names])
 
 
+def _label_powers(axis: Any) -> None:
+    """Label an axis on which logarithms are drawn."""
+    lower, upper = sorted(axis.get_view_interval())
+    if upper - lower >= _FEW_DECADES:
+        axis.set_major_locator(_ticks(are_whole=True))
+        axis.set_major_formatter(lambda power, _: f"$10^{{{round(power)}}}$")
+        return
+    factors = (1, 2, 5) if upper - lower > 1 else range(1, 10)
+    ticks = {}
+    for power, factor in product(range(int(lower) - 1, ceil(upper) + 1), factors):
+        if lower <= power + log10(factor) <= upper:
+            is_plain = abs(power) < _PLAIN_DECADES
+            label = f"{factor * 10.0**power:g}" if is_plain else rf"${factor} \times 10^{{{power}}}$"
+            ticks[power + log10(factor)] = label
+    if len(ticks) > 1:
+        axis.set_ticks(list(ticks), list(ticks.values()))
+    else:
+        axis.set_major_formatter(lambda power, _: f"$10^{{{power:.12g}}}$")
+
+
 def _in_turn(choices: Any, i: int) -> Any:
     return choices[i % len(choices)]
 
 
-def _curve(axes: Any, plot: Plot, i: int) -> Any:
-    (line,) = axes.plot(plot.column(0), plot.column(i + 1), linestyle=_in_turn(_DASHES, i), color=_in_turn(_COLOURS, i))
+# Each of these draws the i-th of `count` curves. Bars rise from `floor`.
+
+
+def _curve(axes: Any, xs: list[float], ys: list[float], i: int, count: int, floor: float) -> Any:
+    (line,) = axes.plot(xs, ys, linestyle=_in_turn(_DASHES, i), color=_in_turn(_COLOURS, i))
     return line
 
 
-def _points(axes: Any, plot: Plot, i: int) -> Any:
-    size = 4 if len(plot.rows) < _MANY_POINTS else 1.5
+def _points(axes: Any, xs: list[float], ys: list[float], i: int, count: int, floor: float) -> Any:
+    size = 4 if len(xs) < _MANY_POINTS else 1.5
     look = {"color": _in_turn(_COLOURS, i), "markersize": size, "fillstyle": "none" if i else "full"}
-    (points,) = axes.plot(plot.column(0), plot.column(i + 1), _in_turn(_MARKERS, i), **look)
+    (points,) = axes.plot(xs, ys, _in_turn(_MARKERS, i), **look)
     return points
 
 
-def _bars(axes: Any, plot: Plot, i: int) -> Any:
-    xs, count = plot.column(0), len(plot.labels) - 1
-    spacing = min((abs(b - a) for a, b in pairwise(xs) if a != b), default=1)
+def _bars(axes: Any, xs: list[float], ys: list[float], i: int, count: int, floor: float) -> Any:
+    spacing = min((abs(b - a) for a, b in pairwise(xs) if abs(b - a) > 0), default=1)
     width = 0.8 * spacing / count
     places = [x + (i - (count - 1) / 2) * width for x in xs]
     look = {"color": "0.9", "linewidth": 0.4} if i else {"color": "0.45", "linewidth": 0.0}
-    return axes.bar(
-        places, plot.column(i + 1), width, hatch=_in_turn(_HATCHES, i), edgecolor=_in_turn(_COLOURS, i), **look
-    )
+    look |= {"hatch": _in_turn(_HATCHES, i), "edgecolor": _in_turn(_COLOURS, i)}
+    return axes.bar(places, [y - floor for y in ys], width, floor, **look)
 
 
 def _draw_heatmap(figure: Any, plot: Plot) -> None:
     axes = figure.subplots()
-    values = {(x, y): value for x, y, value in zip(*map(plot.column, range(3)))}
-    xs, ys = sorted(set(plot.column(0))), sorted(set(plot.column(1)))
+    scales = scales_of(plot)
+    columns = [scale.places(plot.texts(i)) for i, scale in enumerate(scales)]
+    values = {(x, y): value for x, y, value in zip(*columns) if not (isnan(x) or isnan(y))}
+    if not values:
+        raise InputError("the heat map has no cell that can be drawn")
+    xs, ys = (sorted(set(coordinates)) for coordinates in zip(*values))
     heights = [[values.get((x, y), nan) for x in xs] for y in ys]
     mesh = axes.pcolormesh(xs, ys, heights, cmap="cividis", rasterized=True)
-    figure.colorbar(mesh, label=_label(plot.labels[2]))
+    bar = figure.colorbar(mesh, label=_label(plot.labels[2]))
     for axis, ticks in ((axes.xaxis, xs), (axes.yaxis, ys)):
         axis.set_major_locator(_ticks(all(tick.is_integer() for tick in ticks)))
+    for axis, scale in zip((axes.xaxis, axes.yaxis, bar.ax.yaxis), scales):
+        if scale.is_log:
+            _label_powers(axis)
     axes.set(xlabel=_label(plot.labels[0]), ylabel=_label(plot.labels[1]))
 
 
 def _draw_board(figure: Any, plot: Plot) -> None:
     """Draw one small board for each turn."""
     turns = int(plot.rows[-1][0]) + 1
-    xs, ys = plot.column(1), plot.column(2)
+    xs, ys = ([int(text) for text in plot.texts(i)] for i in (1, 2))
     across = min(turns, _MOST_BOARDS_ACROSS)
     down = ceil(turns / across)
     cell = min(_WIDTH / across / (max(xs) - min(xs) + 2), _LARGEST_CELL)

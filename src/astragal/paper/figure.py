@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 from hashlib import sha256
-from pathlib import Path
 
-from astragal.base.errors import InputError, located
+from astragal.base.errors import AstragalError, InputError, located
 from astragal.base.progress import track
-from astragal.language.evaluator import Names, extended
-from astragal.paper.drawing import IMAGE_FORMATS
+from astragal.language.evaluator import extended
+from astragal.paper.drawing import IMAGE_FORMATS, missing_glyphs
 from astragal.paper.formats import csv_text
-from astragal.paper.latex import GENERATED, latex_caption
-from astragal.paper.rows import ROW_KEYS, describe_scope, row_scopes
-from astragal.paper.spec import Entry
+from astragal.paper.latex import latex_caption, latex_file
+from astragal.paper.rows import ROW_KEYS, Remarks, placed_in_row, read_rows
+from astragal.paper.scales import lost_points
+from astragal.paper.spec import Entry, Setting
+from astragal.paper.styles import read_prose
 from astragal.paper.table import label_of
 from astragal.present import present
 from astragal.present.markup import to_csv
@@ -20,6 +21,7 @@ from astragal.present.plots import KINDS, Plot
 FIGURE_KEYS = (
     "name",
     "caption",
+    "caption_latex",
     "label",
     "kind",
     *ROW_KEYS,
@@ -39,6 +41,7 @@ FIGURE_KEYS = (
 @dataclass(frozen=True)
 class Figure:
     caption: str
+    caption_latex: str
     label: str
     plot: Plot
     formats: list[str]
@@ -49,24 +52,32 @@ class Figure:
     def latex(self, name: str) -> str:
         # The digest makes this file stale whenever the picture would change, which its bytes cannot be trusted to show.
         digest = sha256(repr(self.plot).encode()).hexdigest()[:16]
-        lines = [f"% {GENERATED}", f"% Drawn from {digest}", r"\begin{figure}[htbp]", r"\centering"]
-        lines += [rf"\includegraphics{{{name}}}", latex_caption(self.caption, self.label), r"\end{figure}"]
-        return "\n".join(line for line in lines if line) + "\n"
+        lines = [f"% Drawn from {digest}", r"\begin{figure}[htbp]", r"\centering", rf"\includegraphics{{{name}}}"]
+        return latex_file([*lines, latex_caption(self.caption_latex, self.label), r"\end{figure}"])
 
 
-def compute_figure(entry: Entry, names: Names, folder: Path) -> Figure:
+def compute_figure(entry: Entry, setting: Setting) -> tuple[Figure, Remarks]:
     formats = entry.get("formats", list, ["pdf", "svg"])
     if not all(form in IMAGE_FORMATS for form in formats):
         raise InputError(f"'formats' lists some of {', '.join(IMAGE_FORMATS)}")
     kind = entry.choice("kind", KINDS, "curves")
     if kind == "board":
-        plot = present(entry.formula("value")(names)).picture()
+        plot, remarks = present(entry.formula("value")(setting.names)).picture(), Remarks()
     else:
-        plot = _plot(kind, entry, names, folder)
-    return Figure(entry.get("caption", str, ""), label_of(entry, "fig"), plot, sorted({"svg", *formats}))
+        plot, remarks = _plot(kind, entry, setting)
+    figure = Figure(*read_prose(entry, "caption"), label_of(entry, "fig"), plot, sorted({"svg", *formats}))
+    return figure, remarks.warning(*lost_points(plot), *missing_glyphs(plot))
 
 
-def _plot(kind: str, entry: Entry, names: Names, folder: Path) -> Plot:
+def _log(entry: Entry, kind: str) -> str:
+    choices = ["x", "y", "xy"]
+    if kind == "heatmap":
+        choices += ["value", *(f"{axes} value" for axes in choices)]
+    return entry.choice("log", choices, "")
+
+
+def _plot(kind: str, entry: Entry, setting: Setting) -> tuple[Plot, Remarks]:
+    names = setting.names
     keys = ["x"] if "curves" in entry else ["x", "y"]
     if kind == "heatmap":
         keys = ["x", "y", "value"]
@@ -78,13 +89,16 @@ def _plot(kind: str, entry: Entry, names: Names, folder: Path) -> Plot:
     if len(columns) < 2:
         raise InputError("the figure has no curves")
     rows, marks = [], []
-    for number, scope in enumerate(track(row_scopes(entry, names, folder), f"figure {entry.get('name', str)}"), 1):
-        with located(f"row {number} ({describe_scope(scope)})"):
+    scopes, remarks = read_rows(entry, setting)
+    for number, scope in enumerate(track(scopes, f"figure {entry.get('name', str)}"), 1):
+        try:
             rows.append([present(formula(extended(names, scope))).coordinate() for _, formula in columns])
+        except AstragalError as error:
+            raise placed_in_row(error, number, scope) from error.__cause__
     for number, mark_keys in enumerate(entry.get("marks", list, []), 1):
         with located(f"mark {number}"):
             mark = Entry(mark_keys, ("x", "y", "label"))
             x, y = (present(mark.formula(key)(names)).coordinate() or "nan" for key in "xy")
             marks.append((x, y, mark.get("label", str, "")))
-    log = entry.choice("log", ("x", "y", "xy"), "")
-    return Plot(kind, [label for label, _ in columns], rows, entry.get("y_label", str, ""), log, marks)
+    labels = [label for label, _ in columns]
+    return Plot(kind, labels, rows, entry.get("y_label", str, ""), _log(entry, kind), marks), remarks

@@ -3,24 +3,37 @@
 import csv
 import io
 from collections.abc import Callable
+from typing import NamedTuple
 
-from astragal.paper.table import Grid
+from astragal.paper.grid import Grid
 from astragal.present.cells import Cell
 from astragal.present.markup import to_csv, to_markdown
 
-# Exact and enclosed entries are right in every digit and need no mark.
+
+class Mark(NamedTuple):
+    symbol: str
+    latex: str
+    meaning: str
+
+
+# Exact and enclosed entries are right in every digit and need no mark. A mark is no letter, and stands on the line
+# after a space, so that it cannot be taken for an exponent or a unit.
 MARKS = {
-    "assumed": ("a", "Assumed: exact, if no later term of a sum has a negative power of q."),
-    "given": ("g", "Given: from outside, and only as good as its source."),
-    "numerical": ("n", "Numerical: stable as the precision rises, with no proved error bound."),
-    "estimated": ("e", "Estimated by simulation."),
-    "conjectured": ("c", "Conjectured from a fit or a pattern."),
+    "numerical": Mark("†", r"\dagger", "Numerical: stable as the precision rises, with no proved error bound."),
+    "given": Mark("‡", r"\ddagger", "Given: from outside, and only as good as its source."),
+    "estimated": Mark("§", r"\mathsection", "Estimated by simulation."),
+    "conjectured": Mark("¶", r"\mathparagraph", "Conjectured from a fit or a pattern."),
+    "assumed": Mark("‖", r"\|", "Assumed: exact, if every later term of a sum exists, with no negative power of q."),
 }
 
 
-def marks_used(grid: Grid) -> list[tuple[str, str]]:
-    standings = {cell.standing for row in grid.rows for cell in row}
-    return [mark for standing, mark in MARKS.items() if standing in standings]
+def mark_of(grid: Grid, cell: Cell) -> Mark | None:
+    return MARKS.get(cell.standing) if grid.has_marks else None
+
+
+def marks_used(grid: Grid) -> list[Mark]:
+    used = {mark_of(grid, cell) for row in grid.rows for cell in row}
+    return [mark for mark in MARKS.values() if mark in used]
 
 
 def _full_headers(grid: Grid, written: Callable[[Cell], str]) -> list[str]:
@@ -32,12 +45,12 @@ def _full_headers(grid: Grid, written: Callable[[Cell], str]) -> list[str]:
 def markdown_table(grid: Grid) -> str:
     def shown(cell: Cell) -> str:
         text = f"**{to_markdown(cell.text)}**" if cell.bold else to_markdown(cell.text)
-        return text + (f"<sup>{MARKS[cell.standing][0]}</sup>" if cell.standing in MARKS else "")
+        return f"{text} {mark.symbol}" if (mark := mark_of(grid, cell)) else text
 
     rules = [{"left": ":--", "center": ":-:", "right": "--:"}[grid.alignment(i)] for i in range(len(grid.columns))]
     headers = _full_headers(grid, lambda cell: cell.text)
     rows = [list(map(to_markdown, headers)), rules, *(list(map(shown, row)) for row in grid.rows)]
-    notes = [f"<sup>{mark}</sup> {meaning}" for mark, meaning in marks_used(grid)] + [to_markdown(grid.note)]
+    notes = [f"{mark.symbol} {mark.meaning}" for mark in marks_used(grid)] + [to_markdown(grid.note)]
     blocks = [to_markdown(grid.caption), "\n".join(f"| {' | '.join(row)} |" for row in rows), *notes]
     return "\n\n".join(block for block in blocks if block) + "\n"
 

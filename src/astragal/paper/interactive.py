@@ -10,7 +10,7 @@ from astragal.language.evaluator import Names, extended
 from astragal.language.vocabulary import VOCABULARY
 from astragal.paper import formats, html
 from astragal.paper.latex import latex_table
-from astragal.paper.spec import Entry
+from astragal.paper.spec import Entry, Setting
 from astragal.paper.table import TABLE_KEYS, compute_table
 
 
@@ -28,7 +28,8 @@ class Table:
     """
 
     def __init__(self, names: Names | None = None, **keys: Any) -> None:
-        self._grid = compute_table(Entry(keys, TABLE_KEYS), extended(VOCABULARY, names or {}), Path())
+        self._grid, remarks = compute_table(Entry(keys, TABLE_KEYS), Setting(extended(VOCABULARY, names or {})))
+        remarks.warn()
 
     def latex(self) -> str:
         """The table for LaTeX, with booktabs."""
@@ -44,7 +45,7 @@ class Table:
 
     def html(self) -> str:
         """The table as a whole HTML page."""
-        return html.page(self._grid.caption, [html.html_table(self._grid)])
+        return html.page(self._grid.caption, [html.html_table(self._grid)], has_heading=False)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the table, in the format of the name's ending: .tex, .md, .csv or .html."""

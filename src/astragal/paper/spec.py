@@ -10,12 +10,13 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from astragal.base.errors import InputError, located, shortened, suggestion
 from astragal.base.limits import TABLE_CELLS
 from astragal.files.text import read_text
 from astragal.language.evaluator import Expression, Lambda, Names, extended
+from astragal.language.typeset import Formulas
 from astragal.language.values import items_of
 from astragal.language.vocabulary import VOCABULARY
 from astragal.numbers.graph import rational_of
@@ -75,7 +76,7 @@ class Entry:
         with located(key):
             return Formula(value)
 
-    def scopes(self, key: str, names: Names) -> list[dict[str, Any]]:
+    def scopes(self, key: str, names: Names) -> list[Any]:
         """Return each combination of the variables under `key` that passes `where`. Later ones may use earlier ones."""
         scopes: list[dict[str, Any]] = [{}]
         for variable, source in self.get(key, dict, {}).items():
@@ -88,7 +89,7 @@ class Entry:
                     scopes += [scope | {variable: value} for value in items_of(values)]
         return self.filtered(scopes, names)
 
-    def filtered(self, scopes: list[dict[str, Any]], names: Names) -> list[dict[str, Any]]:
+    def filtered(self, scopes: list[Any], names: Names) -> list[Any]:
         if "where" not in self:
             return scopes
         condition = self.formula("where")
@@ -188,15 +189,23 @@ class _Remembered:
         return self._results[arguments][0]
 
 
+class Setting(NamedTuple):
+    """What a table, a figure or a macro takes from the spec around it."""
+
+    names: Names
+    folder: Path = Path()
+    formulas: Formulas = {}  # noqa: RUF012
+    has_marks: bool = True
+    siunitx: bool = False
+
+
 @dataclass(frozen=True)
 class Spec:
     path: Path
     definitions: Definitions
     sections: dict[str, list[Any]]
-
-    @property
-    def names(self) -> Names:
-        return self.definitions.names
+    title: str
+    setting: Setting
 
     def entries(self, section: str) -> Iterator[tuple[str, Any]]:
         """Yield the keys of each [[section]], and its place for messages."""
@@ -212,14 +221,20 @@ def read_spec(path: Path, plugins: Names | None = None) -> Spec:
             document = tomllib.loads(text, parse_float=lambda typed: Typed(typed.replace("_", "")))
         except (ValueError, RecursionError) as error:
             raise InputError(f"not valid TOML: {error}{_hint(text, str(error))}") from None
-        top = Entry(document, ("format", "define", *_SECTIONS))
+        top = Entry(document, ("format", "title", "marks", "siunitx", "define", *_SECTIONS))
         if top.get("format", int, FORMAT) != FORMAT:
             raise InputError(f"this Astragal reads format {FORMAT}, not {document['format']}")
         for section in _SECTIONS:
             if not isinstance(document.get(section, []), list):
                 raise InputError(f"write [[{section}]], with two brackets")
         definitions = Definitions(top.get("define", dict, {}), extended(VOCABULARY, plugins or {}))
-        return Spec(path, definitions, {section: document.get(section, []) for section in _SECTIONS})
+        formulas = {
+            name: (given, f.expression.source) for name, (given, f) in definitions.formulas.items() if f.expression
+        }
+        choices = top.get("marks", bool, True), top.get("siunitx", bool, False)
+        setting = Setting(definitions.names, path.parent, formulas, *choices)
+        sections = {section: document.get(section, []) for section in _SECTIONS}
+        return Spec(path, definitions, sections, top.get("title", str, path.stem), setting)
 
 
 def _hint(text: str, message: str) -> str:

@@ -1,14 +1,39 @@
-"""The keys that say how a column or a macro shows its value."""
+"""The keys that say how a column or a macro shows its value, and those that hold prose."""
 
+import re
 from dataclasses import replace
 
-from astragal.base.errors import InputError
+from astragal.base.errors import InputError, located
 from astragal.numbers.rounding import MODES
 from astragal.paper.spec import Entry
 from astragal.present.cells import STYLES, Style
+from astragal.present.markup import to_latex
 
 STYLE_KEYS = ("style", "digits", "places", "rounding", "group_digits", "giant", "width")
 _LEAST_WIDTH = 12  # what an abbreviated number keeps
+
+
+def read_prose(entry: Entry, key: str, default: str = "") -> tuple[str, str]:
+    """Return the text under a key, and its LaTeX: the author's own from KEY_latex, if that is there."""
+    own = f"{key}_latex"
+    if own not in entry:
+        text = entry.get(key, str, default)
+        return text, to_latex(text)
+    latex = entry.get(own, str)
+    with located(own):
+        _require_whole(latex)
+    return entry.get(key, str, latex), latex.strip()
+
+
+def _require_whole(latex: str) -> None:
+    """Refuse what would swallow the LaTeX after it."""
+    bare = re.sub(r"\\.", "", latex, flags=re.DOTALL)
+    if re.search("[\x00-\x08\x0b-\x1f]", latex):
+        raise InputError("a backslash was read as an escape; put LaTeX in 'single quotes'")
+    if "%" in bare.rpartition("\n")[2]:
+        raise InputError("% would start a comment; write \\%")
+    if bare.count("{") != bare.count("}"):
+        raise InputError("the braces do not match")
 
 
 def read_style(entry: Entry, default: Style) -> Style:

@@ -1,107 +1,66 @@
 """A table: from its description to its cells."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, replace
-from pathlib import Path
+import ast
+from dataclasses import replace
 from typing import Any
 
-from astragal.base.errors import InputError, Undecided, located, shortened
+from astragal.base.errors import AstragalError, InputError, Undecided, placed
 from astragal.base.limits import TABLE_CELLS
 from astragal.base.progress import track
 from astragal.language.evaluator import Names, extended
+from astragal.language.typeset import typeset
 from astragal.numbers.number import Number
 from astragal.numbers.records import Conjecture, Estimate
 from astragal.numbers.standings import noting
-from astragal.paper.rows import ROW_KEYS, describe_scope, row_scopes
-from astragal.paper.spec import Entry, Formula
-from astragal.paper.styles import STYLE_KEYS, read_style
+from astragal.numbers.typed import stands_for_no_number
+from astragal.paper.columns import read_columns
+from astragal.paper.data import DataRow
+from astragal.paper.grid import Column, Grid
+from astragal.paper.rows import ROW_KEYS, Remarks, placed_in_row, read_rows
+from astragal.paper.spec import Entry, Formula, Setting
+from astragal.paper.styles import read_prose
+from astragal.paper.width import width_warnings
 from astragal.present import present, resting_on
-from astragal.present.cells import Cell, Style, words
-from astragal.present.markup import to_latex
+from astragal.present.cells import Cell, formula_cell
 
 TABLE_KEYS = (
-    "name",
-    "caption",
-    "label",
-    "note",
+    *("name", "caption", "caption_latex", "label", "note", "note_latex"),
     *ROW_KEYS,
-    "columns",
-    "group",
-    "missing",
-    "float",
-    "long",
-    "size",
+    *("columns", "group", "missing", "float", "long", "size", "marks", "siunitx"),
 )
-_COLUMN_KEYS = ("header", "value", "group", "for", "error", "error_style", "align", "wrap", "best", *STYLE_KEYS)
 _SIZES = ("normalsize", "small", "footnotesize", "scriptsize")
 _LONG_ROWS = 45  # more rows than this do not fit a page
 
 
-@dataclass(frozen=True)
-class Column:
-    header: Cell
-    group: Cell | None  # a header above this column and its neighbours of the same group
-    align: str  # "left", "center", "right", or "" to follow the cells
-    wrap: str  # the share of the line that the column takes if its text wraps, or ""
-    best: str  # "max" or "min" if the column competes for bold, or ""
-    style: Style
-    formula: Formula
-    error: Formula | None
-    scope: dict[str, Any]
-    place: str
-    rests_on: frozenset[str] = frozenset()  # the unproved standings behind `scope`
-
-
-@dataclass(frozen=True)
-class Grid:
-    """A table with its cells computed, ready for any format."""
-
-    caption: str
-    label: str
-    note: str
-    size: str
-    layout: str  # "float", "long" or "tabular"
-    columns: list[Column]
-    rows: list[list[Cell]]
-    rules: set[int]  # the rows that start a new group
-
-    def alignment(self, index: int) -> str:
-        kinds = {row[index].kind for row in self.rows} - {"missing"}
-        if self.columns[index].align:
-            return self.columns[index].align
-        if kinds == {"words"}:
-            return "left"
-        return "right" if kinds == {"decimal"} else "center"
-
-    def groups(self) -> list[tuple[Cell | None, int, int]]:
-        """Return each run of columns under one upper header, as (header, first, count); none if no column has one."""
-        runs: list[tuple[Cell | None, int, int]] = []
-        for index, column in enumerate(self.columns):
-            if runs and column.group and runs[-1][0] == column.group:
-                runs[-1] = column.group, runs[-1][1], runs[-1][2] + 1
-            else:
-                runs.append((column.group, index, 1))
-        return runs if any(group for group, _, _ in runs) else []
-
-
-def compute_table(entry: Entry, names: Names, folder: Path) -> Grid:
-    columns = _columns(entry, names)
+def compute_table(entry: Entry, setting: Setting) -> tuple[Grid, Remarks]:
+    columns = read_columns(entry, setting.names, entry.get("siunitx", bool, setting.siunitx))
+    as_text = {name[0] for column in columns if column.style.name == "text" and (name := _named(column.formula))}
     with noting() as standings:
-        scopes = row_scopes(entry, names, folder)
-    standings.discard("given")  # a table of data may choose its rows by that data
+        scopes, remarks = read_rows(entry, setting, as_text)
     TABLE_CELLS.require(len(scopes) * len(columns))
     group = entry.formula("group") if "group" in entry else None
     rows, groups = [], []
     for number, scope in enumerate(track(scopes, f"table {entry.get('name', str, '')}"), 1):
-        with located(f"row {number} ({describe_scope(scope)})" if scope else f"row {number}"):
-            rows.append(_row(columns, extended(names, scope), standings))
-            groups.append(None if group is None else group(extended(names, scope)))
-    caption, note = entry.get("caption", str, ""), entry.get("note", str, "")
-    to_latex(caption + " " + note)  # a character that pdflatex lacks is reported here, with its table
-    size = entry.choice("size", _SIZES, "normalsize")
-    rules = {i for i in range(1, len(rows)) if groups[i] != groups[i - 1]}
-    return Grid(caption, label_of(entry, "tab"), note, size, _layout(entry, len(rows)), columns, rows, rules)
+        try:
+            rows.append(_row(columns, setting, scope, standings))
+            groups.append(None if group is None else group(extended(setting.names, scope)))
+        except AstragalError as error:
+            raise placed_in_row(error, number, scope) from error.__cause__
+    (caption, caption_latex), (note, note_latex) = read_prose(entry, "caption"), read_prose(entry, "note")
+    grid = Grid(
+        caption=caption,
+        label=label_of(entry, "tab"),
+        note=note,
+        size=entry.choice("size", _SIZES, "normalsize"),
+        layout=_layout(entry, len(rows)),
+        columns=columns,
+        rows=rows,
+        rules={i for i in range(1, len(rows)) if groups[i] != groups[i - 1]},
+        has_marks=entry.get("marks", bool, setting.has_marks),
+        caption_latex=caption_latex,
+        note_latex=note_latex,
+    )
+    return grid, remarks.warning(*width_warnings(grid))
 
 
 def _layout(entry: Entry, rows: int) -> str:
@@ -118,80 +77,77 @@ def label_of(entry: Entry, prefix: str) -> str:
     return label
 
 
-def _columns(table: Entry, names: Names) -> list[Column]:
-    table.require("columns")
-    columns = []
-    for number, keys in enumerate(table.get("columns", list), 1):
-        header = keys.get("header") if isinstance(keys, dict) else None
-        place = f"column {number} ('{shortened(header)}')" if isinstance(header, str) else f"column {number}"
-        with located(place):
-            entry = Entry(keys, _COLUMN_KEYS)
-            column = _column(entry, Style(missing=table.get("missing", str, Style.missing)), place)
-            columns += _spread(column, entry, names) if "for" in entry else [column]
-    if not columns:
-        raise InputError("the table has no columns")
-    return columns
-
-
-def _column(entry: Entry, style: Style, place: str) -> Column:
-    formula = entry.formula("value")
-    return Column(
-        header=words(entry.get("header", str, str(formula.source))),
-        group=words(entry.get("group", str)) if "group" in entry else None,
-        align=entry.choice("align", ("left", "center", "right"), ""),
-        wrap=_wrap(entry),
-        best=entry.choice("best", ("max", "min"), ""),
-        style=read_style(entry, style),
-        formula=formula,
-        error=entry.formula("error") if "error" in entry else None,
-        scope={},
-        place=place,
-    )
-
-
-def _spread(column: Column, entry: Entry, names: Names) -> list[Column]:
-    """Make one column for each value of `for`, under the header: a two-way grid."""
-    above = column.header if entry.get("header", str) else column.group
-    with noting() as standings:
-        scopes = entry.scopes("for", names)
-    columns = []
-    for scope in scopes:
-        values = list(scope.values())
-        header = present(values[0] if len(values) == 1 else values).cell(Style())
-        place = f"{column.place}, {describe_scope(scope)}"
-        rests_on = frozenset(standings - {"given"})
-        columns.append(replace(column, header=header, group=above, scope=scope, place=place, rests_on=rests_on))
-    return columns
-
-
-def _wrap(entry: Entry) -> str:
-    if "wrap" not in entry:
-        return ""
-    if not 0 < (share := Number(entry.keys["wrap"])) <= 1:
-        raise InputError("'wrap' is a share of the line, above 0 and at most 1")
-    return share.places(3)
-
-
-def _row(columns: list[Column], names: Names, rests_on: set[str]) -> list[Cell]:
+def _row(columns: list[Column], setting: Setting, scope: Names, rests_on: set[str]) -> list[Cell]:
     values, cells = [], []
     for column in columns:
-        with located(column.place):
-            with noting() as standings:
-                value = column.formula(extended(names, column.scope))
-            look = resting_on(value, standings | rests_on | column.rests_on)
-            error = None if column.error is None else column.error(extended(names, column.scope))
-            cells.append(look.cell(column.style) if error is None else look.cell_with_error(column.style, error))
-            values.append(value)
+        try:
+            value, cell = _entry(column, setting, scope, rests_on)
+        except AstragalError as error:
+            raise placed(error, column.place) from error.__cause__
+        values.append(value)
+        cells.append(cell)
     for i in _winners(columns, values, "max") + _winners(columns, values, "min"):
         cells[i] = replace(cells[i], bold=True)
     return cells
+
+
+def _entry(column: Column, setting: Setting, scope: Names, rests_on: set[str]) -> tuple[Any, Cell]:
+    """Return the value that competes for bold, and the cell."""
+    if column.is_typeset:
+        return None, _typeset(column, setting, scope)
+    style = column.style
+    if style.name == "text" and (text := _as_typed(column, scope)) is not None:
+        return None, present(text or None).cell(style)
+    names = extended(setting.names, scope, column.scope)
+    if isinstance(scope, DataRow):
+        scope.has_read_decimals = False
+    with noting() as standings:
+        value = column.formula(names)
+        error = None if column.error is None else column.error(names)
+    if isinstance(scope, DataRow) and scope.has_read_decimals:
+        style = style.from_decimals
+    look = resting_on(value, standings | rests_on | column.rests_on)
+    if style.name == "text":
+        return value, look.text_cell(style)
+    return value, look.cell(style) if stands_for_no_number(error) else look.cell_with_error(style, error)
+
+
+def _named(formula: Formula) -> tuple[str, bool] | None:
+    """If the formula only names a column of data, return the name, and whether it is a header or a variable."""
+    if formula.expression is None:
+        return None
+    source = formula.expression.source
+    match source.tree:
+        case ast.Name(id=name) as node if name not in source.literals:
+            return source.spellings.get(node, name), False
+        case ast.Subscript(value=ast.Name(id="row"), slice=ast.Constant(value=str(header))):
+            return header, True
+    return None
+
+
+def _as_typed(column: Column, scope: Names) -> str | None:
+    if not isinstance(scope, DataRow) or (named := _named(column.formula)) is None:
+        return None
+    name, is_header = named
+    if is_header:
+        return scope.text(name) if name in scope.data.headers else None
+    is_data = name in scope.data.variables and name not in column.scope
+    return scope.text(scope.data.header_of(name)) if is_data else None
+
+
+def _typeset(column: Column, setting: Setting, scope: Names) -> Cell:
+    assert column.formula.expression is not None
+    variables = extended(scope, column.scope)
+    if _named(column.formula) and _as_typed(column, scope) == "":
+        return present(None).cell(column.style)
+    return formula_cell(typeset(column.formula.expression.source, setting.formulas, variables))
 
 
 def _winners(columns: list[Column], values: list[Any], best: str) -> list[int]:
     side = 1 if best == "max" else -1
     rivals = {}
     for i, (column, value) in enumerate(zip(columns, values)):
-        if column.best == best and value is not None:
+        if column.best == best and not stands_for_no_number(value):
             rivals[i] = side * Number(float(value) if isinstance(value, Estimate | Conjecture) else value)
     return [i for i, value in rivals.items() if not any(_beats(other, value) for other in rivals.values())]
 

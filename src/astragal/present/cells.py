@@ -3,13 +3,15 @@
 import re
 import textwrap
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from flint import fmpq, fmpz
 
 from astragal.numbers.rounding import Rounded, Rule
+from astragal.numbers.typed import Typing
 from astragal.present.markup import to_latex
 
-STYLES = ("auto", "decimal", "fraction", "percent", "scientific")
+STYLES = ("auto", "decimal", "fraction", "percent", "scientific", "text")
 
 _DEFAULT_DIGITS, _PERCENT_DIGITS = 6, 4
 _UNGROUPED = 4  # digits that need no spaces
@@ -32,6 +34,10 @@ class Cell:
     bold: bool = False
 
     @property
+    def states_no_standing(self) -> bool:
+        return self.kind in ("words", "formula") and self.standing == "exact"
+
+    @property
     def is_prose(self) -> bool:
         """Is its LaTeX meant for outside dollars?"""
         return self.kind in ("words", "missing", "list")
@@ -48,6 +54,11 @@ class Style:
     width: int = 40
     error_style: str = "parentheses"  # or "pm"
     missing: str = "—"
+    is_from_decimals: bool = False  # the value was computed from an author's decimals
+
+    @cached_property
+    def from_decimals(self) -> "Style":
+        return replace(self, is_from_decimals=True)
 
     @property
     def has_count(self) -> bool:
@@ -55,7 +66,7 @@ class Style:
 
     @property
     def wants_fraction(self) -> bool:
-        return self.name == "fraction" or (self.name == "auto" and not self.has_count)
+        return self.name == "fraction" or (self.name == "auto" and not self.has_count and not self.is_from_decimals)
 
     @property
     def shift(self) -> int:
@@ -75,6 +86,10 @@ def words(text: str) -> Cell:
     return Cell(text, to_latex(text), text, "words")
 
 
+def formula_cell(latex: str, raw: str = "") -> Cell:
+    return Cell(f"${latex}$", latex, raw or f"${latex}$", "formula")
+
+
 def _followed(cell: Cell, text: str, latex: str, raw: str) -> Cell:
     return replace(cell, text=cell.text + text, latex=cell.latex + latex, raw=cell.raw + raw)
 
@@ -89,20 +104,38 @@ def decimal_cell(x: Rounded, style: Style, positional: bool = False, goes_on: bo
     if goes_on:
         cell = _followed(cell, "…", r"{\ldots}", "")
     if is_scientific:
-        power = str(fmpz(x.leading))
-        cell = _followed(cell, f" × 10{power.translate(_SUPERSCRIPTS)}", rf" \times 10^{{{power}}}", f"e{power}")
+        cell = _times_ten_to(cell, x.leading)
     return _with_unit(cell, style)
 
 
-def uncertain_cell(middle: Rounded, units: fmpz, style: Style) -> Cell:
-    """Show a value with an error of so many units in its last place."""
-    middle = middle.shifted(style.shift)
-    error = Rounded(units, middle.exponent)
+def _times_ten_to(cell: Cell, exponent: int) -> Cell:
+    power = str(fmpz(exponent))
+    return _followed(cell, f" × 10{power.translate(_SUPERSCRIPTS)}", rf" \times 10^{{{power}}}", f"e{power}")
+
+
+def typed_cell(typing: Typing, style: Style) -> Cell:
+    cell = _digits_cell(typing.significand, style)
+    if typing.power is not None:
+        cell = _times_ten_to(cell, typing.power)
+    return replace(_with_unit(cell, style), raw=typing.text)
+
+
+def uncertain_cell(middle: Rounded, error: Rounded, style: Style) -> Cell:
+    """Show a value with its error. In the scientific style, they share a power of ten."""
+    power = (middle if middle.mantissa else error).leading if style.name == "scientific" else None
+    middle, error = (x.shifted(style.shift - (power or 0)) for x in (middle, error))
+    cell = _digits_cell(middle.positional(), style)
     if style.error_style == "pm":
-        text, latex = f" ± {error.positional()}", rf" \pm {error.positional()}"
+        text = f" ± {error.positional()}"
+        cell = _followed(cell, text, rf" \pm {error.positional()}", text)
+        if power is not None:
+            cell = replace(cell, text=f"({cell.text})", latex=f"({cell.latex})", raw=f"({cell.raw})")
     else:
-        text = latex = f"({error.figures if error.exponent <= 0 else error.positional()})"
-    return _with_unit(_followed(_digits_cell(middle.positional(), style), text, latex, text), style)
+        is_in_last_places = middle.exponent <= min(error.exponent, 0)
+        units = error.shifted(-middle.exponent) if is_in_last_places else error
+        text = f"({units.positional()})"
+        cell = _followed(cell, text, text, text)
+    return _with_unit(cell, style) if power is None else _times_ten_to(cell, power)
 
 
 def _digits_cell(digits: str, style: Style) -> Cell:

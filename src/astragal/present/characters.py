@@ -45,7 +45,6 @@ def text_latex(text: str) -> str:
 
 
 def mathematics_latex(source: str) -> str:
-    source = re.sub(r"(?<!\\)([%#])", r"\\\1", source)
     return "".join(c if c.isascii() else _in_mathematics(c) for c in source)
 
 

@@ -1,5 +1,6 @@
 """present(value), and what it returns."""
 
+from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
@@ -9,7 +10,7 @@ from astragal.language.values import call_hint, plain
 from astragal.numbers.literals import is_formula
 from astragal.numbers.number import describe
 from astragal.numbers.rounding import Rule
-from astragal.present.cells import Cell, Style
+from astragal.present.cells import Cell, Style, formula_cell, words
 from astragal.present.plots import Plot
 
 
@@ -47,6 +48,11 @@ class Look:
         """For a table or a macro."""
         raise InputError(f"a cell cannot show {describe(self.value)}{call_hint(self.value)}")
 
+    def text_cell(self, style: Style) -> Cell:
+        """The cell as a program would read it, set as words."""
+        cell = self.cell(replace(style, name="auto"))
+        return cell if cell.kind == "missing" else replace(words(cell.raw), standing=cell.standing)
+
     def cell_with_error(self, style: Style, error: Any) -> Cell:
         raise InputError(f"expected a number, not {describe(self.value)}")
 
@@ -63,8 +69,7 @@ class FormulaLook(Look):
     def cell(self, style: Style) -> Cell:
         import sympy
 
-        latex = sympy.latex(self.value, inv_trig_style="full")
-        return Cell(f"${latex}$", latex, str(self.value), "formula")
+        return formula_cell(sympy.latex(self.value, inv_trig_style="full"), str(self.value))
 
 
 @singledispatch

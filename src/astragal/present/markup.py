@@ -17,8 +17,10 @@ def pieces(text: str) -> Iterator[tuple[str, bool]]:
     """Split text into runs, and say of each whether it is mathematics."""
     text = re.sub(r"[ \t\r\n]+", " ", unicodedata.normalize("NFC", text))
     for index, piece in enumerate(_MATHEMATICS.split(text)):
-        if piece:
-            yield piece, index % 2 == 1
+        if index % 2 == 1:
+            yield re.sub(r"(?<!\\)([%#])", r"\\\1", piece), True  # in every format, 50% is no comment
+        elif piece:
+            yield piece, False
 
 
 def to_latex(text: str) -> str:

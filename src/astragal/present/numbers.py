@@ -13,18 +13,19 @@ from astragal.numbers.formatting import DEFAULT_DIGITS
 from astragal.numbers.graph import rational_of, taken
 from astragal.numbers.number import Number, whole
 from astragal.numbers.rounding import Rounded, Rule
-from astragal.numbers.standings import PROVED
+from astragal.numbers.typed import typing_of
 from astragal.present.cells import Cell, Style, decimal_cell, exact_cell, uncertain_cell
 from astragal.present.looks import Look, present
 from astragal.present.markup import decimal_latex, rational_latex
 from astragal.present.plots import COORDINATE_DIGITS
 
 _DOUBLE = 2**53  # JSON's readers lose the digits of a larger integer
-_MOST_BRIEF_BITS = 300  # of a fraction in a report
 _ALL_GIVEN_DIGITS = 100
+_MOST_TERMINATING = 15  # digits
 _PLACES_NEAR_ZERO = 13
 
 
+@present.register(int)
 @present.register(Number)
 class NumberLook(Look):
     states_standing = True
@@ -47,12 +48,6 @@ class NumberLook(Look):
             return f"{x} ({self.standing})"
         digits = f"{decide.rounded(x, rule)} ({self.standing})"
         return digits if self.rational is None else f"{x} = {digits}"
-
-    def brief(self, rule: Rule) -> str:
-        if self.rational is None or self.rational.height_bits() <= _MOST_BRIEF_BITS:
-            return self.text(rule)
-        size = len(str(self.rational.q))
-        return f"{decide.rounded(self.value, rule)} ({self.standing}; its denominator has {size:,} digits)"
 
     def answer(self, rule: Rule) -> str:
         return f"{self.value} (exact)" if self._is_exact_integer else self.text(rule)
@@ -120,10 +115,27 @@ class NumberLook(Look):
             return Cell("∞" if x > 0 else "−∞", x.latex(), str(x), "mathematics")
         if self.rational is not None and style.wants_fraction:
             return exact_cell(self.rational, style)
+        if (whole_decimal := self._terminating(style)) is not None:
+            return decimal_cell(whole_decimal.shifted(style.shift), style, style.name == "percent")
         rule = style.rule(_ALL_GIVEN_DIGITS if self.standing == "given" else None)
-        rounded = decide.rounded(x, rule)
-        goes_on = style.rounding == "truncate" and self.standing in PROVED and rounded.value != self.rational
+        rounded = self.rounded(rule)
+        goes_on = style.rounding == "truncate" and self.standing != "given" and rounded.value != self.rational
         return decimal_cell(rounded.shifted(style.shift), style, rule.places, goes_on)
+
+    def rounded(self, rule: Rule) -> Rounded:
+        return decide.rounded(self.value, rule)
+
+    def _terminating(self, style: Style) -> Rounded | None:
+        """Return all the digits of a short decimal that comes from the author's own, unless a count is asked for."""
+        if not style.is_from_decimals or style.has_count or self.rational is None:
+            return None
+        x = Rule(_MOST_TERMINATING).of_rational(self.rational)
+        if x.value != self.rational:
+            return Rounded(self.rational.p, 0) if self.rational.q == 1 and x.leading < style.width else None
+        keeps_its_units = x.leading < _MOST_TERMINATING and style.name != "scientific"
+        while x.mantissa and x.mantissa % 10 == 0 and (x.exponent < 0 or not keeps_its_units):
+            x = Rounded(x.mantissa // 10, x.exponent + 1)
+        return x
 
     def cell_with_error(self, style: Style, error: Any) -> Cell:
         size, places = _size_and_places(Number(plain(error)))
@@ -131,15 +143,27 @@ class NumberLook(Look):
             raise InputError("an error cannot be negative")
         if size == 0:
             return self.cell(style)
-        rule = style.rule() if style.has_count else Rule(max(places, 0), True, style.rounding)
-        middle = decide.rounded(self.value, rule)
-        # The error goes up to the value's last place, so that it is never understated.
-        units = fmpz(math.ceil(size / fmpq(10) ** middle.exponent))
-        return replace(uncertain_cell(middle, units, style), standing=self.standing)
+        if style.is_from_decimals and style.name == "auto" and not style.has_count and abs(places) > _MOST_TERMINATING:
+            style = replace(style, name="scientific")
+        if style.has_count:
+            rule = style.rule()
+        else:
+            rule = Rule(places if style.name == "scientific" else max(places, 0), True, style.rounding)
+        middle = self.rounded(rule)
+        last = middle.exponent
+        if typing_of(self.value):  # it is never padded, but its error keeps the places that were wanted
+            last = min(last, decide.rounded(self.value, rule).exponent)
+        # The error goes up to that place, so that it is never understated.
+        shown = Rounded(fmpz(math.ceil(size / fmpq(10) ** last)), last)
+        if (typing := typing_of(error)) and typing.digits.exponent > last:
+            shown = typing.digits
+        return replace(uncertain_cell(middle, shown, style), standing=self.standing)
 
 
 def _size_and_places(error: Number) -> tuple[Number, int]:
-    """Return an error, and the place to round at: its last given digit, or else its second."""
+    """Return an error, and the place to round at: its last typed or given digit, or else its second."""
+    if typing := typing_of(error):
+        return error, -typing.digits.exponent
     if error.standing == "given":
         typed = decide.rounded(error, Rule(_ALL_GIVEN_DIGITS))
         return Number(typed.value), -typed.exponent
@@ -149,9 +173,3 @@ def _size_and_places(error: Number) -> tuple[Number, int]:
     rational = rational_of(error)
     has_one_digit = rational is not None and (rational * fmpq(10) ** (places - 1)).q == 1
     return error, places - 1 if has_one_digit else places
-
-
-@present.register(int)
-class IntegerLook(NumberLook):
-    def brief(self, rule: Rule) -> str:
-        return self.text(rule)

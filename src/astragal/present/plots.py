@@ -28,11 +28,11 @@ class Plot:
     labels: list[str]
     rows: list[list[str]]  # decimals, with "" for a gap
     y_label: str = ""
-    log: str = ""  # the axes, of "xy", that have a log scale
+    log: str = ""  # the axes, of "xy", that have a log scale; and "value" for a heat map's colours
     marks: list[tuple[str, str, str]] = field(default_factory=list)  # x, y and a label
     # A built figure stores a digest of the repr. These two follow from the rows, so they stay out of it.
     pieces: tuple[Piece, ...] = field(default=(), repr=False)
     empty_cells: tuple[tuple[int, int], ...] = field(default=(), repr=False)
 
-    def column(self, index: int) -> list[float]:
-        return [float(row[index] or "nan") for row in self.rows]
+    def texts(self, index: int) -> list[str]:
+        return [row[index] for row in self.rows]

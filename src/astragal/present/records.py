@@ -30,7 +30,7 @@ class _RecordLook(Look):
         return self.cell(style)
 
     def _digits_cell(self, rounded: Rounded, style: Style) -> Cell:
-        cell = decimal_cell(rounded.shifted(style.shift), style, positional=style.places is not None)
+        cell = decimal_cell(rounded.shifted(style.shift), style, style.places is not None, style.rounding == "truncate")
         return replace(cell, standing=self.value.standing)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from astragal.numbers.number import Number
 from astragal.numbers.rounding import Rule
+from astragal.numbers.typed import stands_for_no_number
 from astragal.present.cells import Cell, Style, words
 from astragal.present.looks import Look, present
 
@@ -14,13 +15,16 @@ class TextLook(Look):
     """Where a number is needed, text is read as one."""
 
     def cell(self, style: Style) -> Cell:
-        return words(self.value)
+        cell = words(self.value)
+        return replace(cell, kind="missing") if stands_for_no_number(self.value) else cell
 
     def cell_with_error(self, style: Style, error: Any) -> Cell:
+        if stands_for_no_number(self.value):
+            return self.cell(style)
         return present(Number(self.value)).cell_with_error(style, error)
 
     def coordinate(self) -> str:
-        return present(Number(self.value)).coordinate()
+        return "" if stands_for_no_number(self.value) else present(Number(self.value)).coordinate()
 
 
 @present.register(bool)

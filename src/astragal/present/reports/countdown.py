@@ -2,15 +2,18 @@
 
 from functools import partial
 from itertools import zip_longest
+from textwrap import wrap
 
 from astragal.games.countdown import Countdown
 from astragal.numbers.number import Number
 from astragal.numbers.rounding import Rule
 from astragal.present import present
 from astragal.present.plots import Plot
+from astragal.present.reports.layout import WIDTH
 from astragal.present.reports.report import Options, Report, plot_of
 
 _GUTTER, _NARROWEST_COLUMN = 6, 24
+_BEST_AT = 16  # the column in which the dice start
 _RATE_DIGITS = 6
 
 
@@ -40,6 +43,8 @@ def _policy_in_two_columns(game: Countdown, points: range) -> list[str]:
     left = [heading, *entries[:half]]
     right = [heading, *entries[half:]] if entries[half:] else []
     width = max(max(map(len, entries)) + _GUTTER, _NARROWEST_COLUMN)
+    if 2 * width - _GUTTER > WIDTH:  # many dice tie
+        return [line for entry in (heading, *entries) for line in wrap(entry, WIDTH, subsequent_indent=" " * _BEST_AT)]
     return [(a.ljust(width) + b).rstrip() for a, b in zip_longest(left, right, fillvalue="")]
 
 

@@ -9,10 +9,10 @@ from astragal.numbers.records import Estimate
 from astragal.numbers.rounding import Rule
 from astragal.present import present
 from astragal.present.plots import Plot
+from astragal.present.reports.layout import WIDTH, Fact, fitted
 
 MOST_BINS = 14  # of a histogram
 BARS_TO_A_BIN = 8  # in the figure of the same law
-_LABEL_WIDTH = 30
 _BAR_WIDTH = 40
 
 
@@ -31,7 +31,7 @@ class Report:
     title: str
     digits: int
     plot: Callable[[], Plot]  # called only if a figure is wanted
-    lines: list[str] = field(default_factory=list)
+    lines: list[str | Fact] = field(default_factory=list)
     data: dict[str, Any] = field(default_factory=dict)
 
     def record(self, key: str, value: Any) -> None:
@@ -40,13 +40,13 @@ class Report:
 
     def fact(self, key: str, label: str, value: Any, text: str | None = None) -> None:
         self.record(key, value)
-        self.lines.append(f"{label:<{_LABEL_WIDTH}} {text or present(value).brief(Rule(self.digits))}")
+        self.lines.append(Fact(label, text or present(value).brief(Rule(self.digits))))
 
     def simulation(self, estimate: Estimate, exact: Number) -> None:
         self.fact("simulation", "Simulated", estimate)
         if not exact.is_infinite and (distance := estimate.distance(exact)) is not None:
             self.data["standard_errors"] = distance
-            self.lines.append(f"{'':<{_LABEL_WIDTH}} {distance:+.2f} standard errors from the true value")
+            self.lines.append(Fact("", f"{distance:+.2f} standard errors from the true value"))
 
     def histogram(self, heading: str, chances: Mapping[str, Number], shares: Sequence[float] | None = None) -> None:
         """`shares` are those of the simulated games."""
@@ -55,8 +55,9 @@ class Report:
         self.lines += ["", f"{heading:>{width}}   Chance" + ("" if shares is None else "  Simulated")]
         for i, (label, chance) in enumerate(chances.items()):
             simulated = "" if shares is None else f"{shares[i]:11.3%}"
-            bar = "#" * round(_BAR_WIDTH * float(chance) / tallest)
-            self.lines.append(f"{label:>{width}} {chance:8.3%}{simulated}  {bar}".rstrip())
+            start = f"{label:>{width}} {chance:8.3%}{simulated}  "
+            bar = "#" * round(min(_BAR_WIDTH, WIDTH - len(start)) * float(chance) / tallest)
+            self.lines.append((start + bar).rstrip())
 
-    def text(self) -> str:
-        return "\n".join([self.title, "", *self.lines])
+    def text(self, in_full: bool = False) -> str:
+        return fitted(self.title, self.lines, in_full)

@@ -1,0 +1,74 @@
+"""From a figure's decimals to the floats that are drawn. A float holds neither 300! nor 6^−1000, but their logarithms."""
+
+from math import floor, inf, isinf, isnan, log10, nan
+from typing import NamedTuple
+
+from astragal.base.errors import InputError, shortened
+from astragal.present.plots import Plot
+
+_MOST_DECADES = 100  # from 1, that matplotlib's own log axis is trusted with
+_MOST_LINEAR = 1e300  # leaves it room for margins
+
+
+class Scale(NamedTuple):
+    is_log: bool = False
+    is_in_exponents: bool = False  # the logarithms are drawn, on an axis that is labelled with powers of ten
+    floor: float = 0  # where bars start
+
+    def place(self, text: str) -> float:
+        if self.is_in_exponents:
+            return _exponent(text)
+        x = float(text or "nan")
+        return nan if self.is_log and not x > 0 else x
+
+    def places(self, texts: list[str]) -> list[float]:
+        return [self.place(text) for text in texts]
+
+
+def _exponent(text: str) -> float:
+    significand, _, power = text.lower().partition("e")
+    size = float(significand or "nan")
+    return log10(size) + int(power or 0) if 0 < size < inf else nan
+
+
+def _along_axes(plot: Plot) -> dict[str, list[str]]:
+    """Return the decimals along x, along y, and in a heat map's colours."""
+    columns = [plot.texts(i) for i in range(len(plot.labels))]
+    values = columns.pop() if plot.kind == "heatmap" else []
+    xs = columns[0] + [x for x, _, _ in plot.marks]
+    ys = [y for column in columns[1:] for y in column] + [y for _, y, _ in plot.marks]
+    return {"x": xs, "y": ys, "value": values}
+
+
+def scales_of(plot: Plot) -> list[Scale]:
+    return [_scale(plot, axis, texts) for axis, texts in _along_axes(plot).items()]
+
+
+def _scale(plot: Plot, axis: str, texts: list[str]) -> Scale:
+    if axis not in plot.log:
+        for text in texts:
+            if text and (isinf(x := float(text)) or abs(x) > _MOST_LINEAR):
+                raise InputError(f'{shortened(text)} is too large to draw; set log = "{axis}"')
+        return Scale()
+    exponents = [exponent for text in texts if not isnan(exponent := _exponent(text))]
+    if plot.kind == "heatmap" or any(abs(exponent) > _MOST_DECADES for exponent in exponents):
+        return Scale(True, True, floor(min(exponents, default=0)) - 1)
+    return Scale(is_log=True)
+
+
+def lost_points(plot: Plot) -> list[str]:
+    """Return a warning for each axis that cannot show all its points."""
+    warnings = []
+    for axis, texts in _along_axes(plot).items() if plot.kind != "board" else ():
+        numbers = [text for text in texts if text not in ("", "nan")]
+        if axis in plot.log and (count := sum(isnan(_exponent(text)) for text in numbers)):
+            warnings.append(
+                f"the log scale of {axis} leaves out {count:,} of {len(numbers):,} points: they are not above 0"
+            )
+        elif (
+            axis not in plot.log
+            and not any(map(float, numbers))
+            and any(not isnan(_exponent(t.lstrip("-"))) for t in numbers)
+        ):
+            warnings.append(f'every {axis} is too small to be told from 0; set log = "{axis}"')
+    return warnings

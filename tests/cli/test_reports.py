@@ -32,7 +32,7 @@ def test_reports_fit_a_screen_and_have_json_and_a_plot(astragal, tmp_path, comma
     result = astragal(*command.split(), "--plot", tmp_path / "figure.svg")
     assert result.code == 0, result
     assert words in result.out
-    assert result.out.count("\n") <= 33
+    assert result.out.count("\n") <= 32
     assert max(map(len, result.out.splitlines())) <= 80
     assert (tmp_path / "figure.svg").read_text().count("<path") > 5
     assert json.loads(astragal(*command.split(), "--json").out)

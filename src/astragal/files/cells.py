@@ -36,8 +36,8 @@ def is_integer(cell: str) -> bool:
     return _INTEGER.fullmatch(_cleaned(cell)) is not None
 
 
-def has_a_mark(cell: str) -> bool:
-    return ("." in cell or "," in cell) and is_number(cell)
+def may_be_a_pair(cell: str, separator: str) -> bool:
+    return separator == "," and _PAIR.fullmatch(cell) is not None
 
 
 def is_in_thousands(cell: str) -> bool:
@@ -50,17 +50,15 @@ def _reads_with(decimal: str, number: str) -> bool:
 
 
 def decimal_mark(cells: Iterable[tuple[int, str]], separator: str) -> str:
-    """Return the decimal mark that a file's own numbers settle. The cells come with their lines."""
+    """Return the decimal mark that a file's own numbers settle, or "". The cells come with their lines."""
     settling: dict[str, tuple[int, str]] = {}
     doubts = []
     for line, cell in cells:
-        if not has_a_mark(cell):
+        if not ("." in cell or "," in cell) or not is_number(cell) or may_be_a_pair(cell, separator):
             continue
         number = _cleaned(cell)
         marks = [mark for mark in ".," if _reads_with(mark, number)]
-        if separator == "," and _PAIR.fullmatch(number):
-            doubts.append(f'line {line}: "{number}" may be a decimal or text; set decimal = "," or, for text, "."')
-        elif len(marks) == 1:
+        if len(marks) == 1:
             settling.setdefault(marks[0], (line, number))
         elif marks and ("," in number or separator == ";"):
             doubts.append(f'line {line}: {number} may be a decimal or thousands; set decimal = "." or ","')
@@ -71,7 +69,7 @@ def decimal_mark(cells: Iterable[tuple[int, str]], separator: str) -> str:
         )
     if doubts and not settling:
         raise Ambiguous(doubts[0])
-    return next(iter(settling), ".")
+    return next(iter(settling), "")
 
 
 def cell_value(cell: str, decimal: str = ".") -> Any:

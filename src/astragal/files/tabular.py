@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from astragal.base.errors import Ambiguous, InputError, placed, shortened
-from astragal.files.cells import cell_value, decimal_mark, has_a_mark, is_integer, is_number
+from astragal.files.cells import cell_value, decimal_mark, is_integer, is_number, may_be_a_pair
 from astragal.files.records import Line, split_lines, starts_a_comment
 from astragal.numbers.typed import stands_for_no_number
 
@@ -29,9 +29,11 @@ class Sheet:
     def values(self, column: int) -> list[Any]:
         values = []
         for line, cells in self.rows:
-            mark = self._mark if has_a_mark(cells[column]) else "."
+            cell, mark = cells[column], self._mark
+            if not mark and may_be_a_pair(cell, self.separator):
+                raise Ambiguous(f'line {line}: "{cell}" may be a decimal or text; set decimal = "," or style = "text"')
             try:
-                values.append(cell_value(cells[column], mark))
+                values.append(cell_value(cell, mark or "."))
             except InputError as error:
                 raise placed(error, f"line {line}") from None
         return values

@@ -21,7 +21,8 @@ def fitted(title: str, lines: list[str | Fact], in_full: bool) -> str:
     facts = [line for line in lines if isinstance(line, Fact)]
     indent = max((len(fact.label) for fact in facts), default=0) + 2
     shared = _shared_standing(facts)
-    notes = [f"Values are {shared} unless marked."] if shared else []
+    subject = "Values" if shared == "exact" else "Decimals"  # a bare integer is exact
+    notes = [f"{subject} are {shared} unless marked."] if shared else []
     if not in_full and any(_GIANT.search(fact.text) for fact in facts):
         notes.append("--full prints the digits left out at …")
     written = []

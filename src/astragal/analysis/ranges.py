@@ -13,7 +13,6 @@ from astragal.analysis import shapes
 from astragal.analysis.boxes import MOST_HALVINGS, Box, halves, precision_for
 from astragal.analysis.function import Function, Interval
 from astragal.base.errors import DomainError, Undecided, located
-from astragal.functions.identities import is_proved_zero
 from astragal.functions.table import rules_of
 from astragal.numbers import arithmetic, tape
 from astragal.numbers.balls import NAN, horner, hull, integer_power, sign, simplest_between
@@ -171,6 +170,8 @@ def _sign_of(x: Number) -> int | None:
         ball = ball_at(x, bits)
         if sign(ball) or ball.is_zero():
             return sign(ball)
+    from astragal.functions.identities import is_proved_zero  # rarely needed, so a plain question starts without it
+
     return 0 if ball.is_finite() and is_proved_zero(x) else None
 
 

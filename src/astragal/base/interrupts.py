@@ -1,7 +1,6 @@
 """Ctrl-C in FLINT, which does not look for it."""
 
 import os
-import pickle
 import signal
 import sys
 import threading
@@ -66,6 +65,8 @@ def carrying_errors(integrand: Callable[..., Any]) -> Iterator[Callable[..., Any
 
 def interruptibly(compute: Callable[[], T]) -> T:
     """Return compute(), from a forked process, which Ctrl-C can end in the middle of one long call."""
+    import pickle  # a plain question starts without it
+
     if sys.platform == "win32":
         return compute()
     reading, writing = os.pipe()

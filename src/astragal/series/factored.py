@@ -17,7 +17,8 @@ _FEW = 24  # up to this many binomials are applied one by one, with shifts and a
 @dataclass(frozen=True)
 class Factors:
     scale: fmpq
-    powers: dict[tuple[fmpq, int], int] = field(default_factory=dict)  # (a, k) → e
+    # (a, k) → e. A whole a may be an int, which is equal to its fmpq but far quicker to hash.
+    powers: dict[tuple[fmpq | int, int], int] = field(default_factory=dict)
 
     def __mul__(self, other: Factors) -> Factors:
         powers = dict(self.powers)
@@ -37,19 +38,19 @@ class Factors:
     def denominator(self) -> int:
         common = self.scale.q
         for a, _ in self.powers:
-            common = common.lcm(a.q)
+            common = common.lcm(a.denominator)
         return int(common)
 
     def fraction(self, n: int, modulus: int) -> tuple[Poly, Poly]:
         """Return the numerator and the denominator modulo q^n."""
-        powers = [(_binomial(a, k, modulus), e) for (a, k), e in self.powers.items() if k < n]
+        powers = [(_binomial(fmpq(a), k, modulus), e) for (a, k), e in self.powers.items() if k < n]
         top = product([power(binomial, e, n) for binomial, e in powers if e > 0], n, modulus)
         bottom = product([power(binomial, -e, n) for binomial, e in powers if e < 0], n, modulus)
         return top * _scalar(self.scale, modulus), bottom
 
     def applied(self, p: Poly, n: int, modulus: int) -> Poly:
         """Return p times these factors, modulo q^n."""
-        active = [(a, k, e) for (a, k), e in self.powers.items() if k < n]
+        active = [(fmpq(a), k, e) for (a, k), e in self.powers.items() if k < n]
         if not modulus:
             for a, k, e in active:
                 _require_room(a, k, e, n)

@@ -100,7 +100,9 @@ def _finite(a: Any, base: Any, n: int) -> Any:
     if isinstance(a, Series) and (first := _monomial(a)) and (ratio := _monomial(base)):
         (c, k), (b, step) = first, ratio
         if min(k, step) > 0 and k.q == step.q == 1:
-            binomials = ((c * b**j if b != 1 else c, int(k) + j * int(step)) for j in range(n))
+            same = int(c) if c.q == 1 else c
+            scales = [same] * n if b == 1 else [c * b**j for j in range(n)]
+            binomials = zip(scales, count(int(k), int(step)))
             return factored(Factors(fmpq(1), dict.fromkeys(binomials, 1)), 0)
     one = constant(fmpq(1)) if isinstance(a, Series) else Number(1)
     return prod((1 - a * base**j for j in range(n)), start=one)

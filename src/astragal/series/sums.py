@@ -178,7 +178,7 @@ def _from_zero(f: Series, n: int) -> Poly:
 
 def _product(n: int, modulus: int, indices: Indices, factor: OfIndex) -> Poly:
     scale, exponent = fmpq(1), indices.exponent
-    powers: dict[tuple[fmpq, int], int] = {}
+    powers: dict[tuple[fmpq | int, int], int] = {}
     others = []
     for index in track([index for run in indices.below(fmpq(n)) for index in run], "multiplying factors"):
         f = _factor_at(factor, index, min(int(exponent(index).ceil()), n))

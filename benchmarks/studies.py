@@ -13,7 +13,7 @@ from pathlib import Path
 from timing import Python
 
 import astragal
-from astragal import Branching, evaluate, identify
+from astragal import Branching, Table, evaluate, identify
 
 
 def simulation():
@@ -120,10 +120,25 @@ def planted_forms():
     return "`identify` on 200 planted forms, given twice the digits that they spend plus ten", text
 
 
+def long_table():
+    rng, seconds = random.Random(0), []
+    columns = [{"value": "name"}, {"value": "mean", "error": "error"}, {"value": "2*mean", "places": 2}]
+    with tempfile.TemporaryDirectory() as folder:
+        for count in (10_000, 100_000):
+            lines = (f"run{i},{rng.random():.4f},{rng.random() / 10:.3f}\n" for i in range(count))
+            (path := Path(folder) / "runs.csv").write_text("name,mean,error\n" + "".join(lines))
+            began = time.perf_counter()
+            Table(data=str(path), columns=columns).latex()
+            seconds.append(time.perf_counter() - began)
+    text = f"{seconds[1]:.1f} s, which is {seconds[1] / seconds[0]:.1f}× the time for 10,000"
+    return "A table of three columns from a CSV file of 100,000 rows, as LaTeX", text
+
+
 STUDIES = {
     "start-up": start_up,
     "threads": threads,
     "simulation": simulation,
     "false-alarms": false_alarms,
     "planted": planted_forms,
+    "long-table": long_table,
 }

@@ -16,14 +16,16 @@ class Mark(NamedTuple):
     meaning: str
 
 
-# Exact and enclosed entries are right in every digit and need no mark. A mark is no letter, and stands on the line
-# after a space, so that it cannot be taken for an exponent or a unit.
+# Exact and enclosed entries are right in every digit and need no mark. A mark is like no letter or digit, and stands
+# on the line after a space, so that it cannot be taken for an exponent or a unit.
 MARKS = {
     "numerical": Mark("†", r"\dagger", "Numerical: stable as the precision rises, with no proved error bound."),
     "given": Mark("‡", r"\ddagger", "Given: from outside, and only as good as its source."),
-    "estimated": Mark("§", r"\mathsection", "Estimated by simulation."),
-    "conjectured": Mark("¶", r"\mathparagraph", "Conjectured from a fit or a pattern."),
-    "assumed": Mark("‖", r"\|", "Assumed: exact, if every later term of a sum exists, with no negative power of q."),
+    "estimated": Mark("◇", r"\diamond", "Estimated by simulation."),
+    "conjectured": Mark("☆", r"\star", "Conjectured from a fit or a pattern."),
+    "assumed": Mark(
+        "♯", r"\sharp", "Assumed: exact, if every later term of a sum exists, with no negative power of q."
+    ),
 }
 
 

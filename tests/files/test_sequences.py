@@ -53,6 +53,9 @@ def test_a_list_keeps_its_standing(tmp_path):
         ("1, 2,, 3", "line 1"),
         ("a,b,c\n1,2,3", "choose"),
         ("# x", "no coeff"),
+        ("n,c\n", "no coeff"),
+        ("n;c\n0;1\n1;2,500\n", "line 3: 2,500 may be a decimal or thousands; write"),
+        ("n\tc\n0\t2,000\n1\t0,5\n", "line 2: '2[.,]000' is not"),
     ],
 )
 def test_faulty_files(tmp_path, text, words):

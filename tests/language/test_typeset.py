@@ -28,6 +28,8 @@ FORMULAS = {
     "hypergeometric([a, b], [c], z)": "{}_{2}F_{1}(a, b; c; z)",
     "integral(sin, 0, pi/2)": r"\int_{0}^{\pi/2} \sin(x)\,d{x}",
     "qsum(lambda n: n^2, lambda k: k, 1)": r"\sum_{n=1}^\infty q^{n^{2}} n",
+    "qsum(lambda n: n, lambda k: k*n)": r"\sum_{n'=0}^\infty q^{n'} n' n",
+    "infinite_sum(g(k))": r"\sum_{k'=0}^\infty g(k)(k')",
     "n % 2 + 1": r"(n \bmod 2) + 1",
     "(-a + b)*c": "(-a + b) c",
     "x_1*ρ": r"x_{1} \rho",
@@ -65,3 +67,15 @@ def test_a_column_puts_in_its_row():
     table = Table(rows=rows, columns=[{"formula": "n^k"}, {"formula": "f"}])
     assert r"| $(-2)^{k}$ | $\frac{\pi^{2}}{6}$ |" in table.markdown()
     assert "| $0.5^{k}$ | — |" in table.markdown()
+
+
+def test_what_is_put_in_is_not_captured_by_a_sum():
+    formulas = {"f": (["n"], Source("sum(n*k for k in range(3))"))}
+    assert typeset(Source("f(k + 1)"), formulas) == r"\sum_{k'=0}^{2} (k + 1) k'"
+    assert typeset(Source("f(m)"), formulas) == r"\sum_{k=0}^{2} m\,k"
+    assert typeset(Source("integral(lambda x: c/x, 1, 2)"), {}, {"c": "x"}) == r"\int_{1}^{2} \frac{x}{x'}\,d{x'}"
+
+
+def test_a_range_that_falls_is_not_printed_as_one_that_rises():
+    latex = typeset(Source("sum(k for k in range(10, 0, s))"), {}, {"s": -2})
+    assert latex == r"\sum_{k \in \mathrm{range}(10, 0, -2)} k"

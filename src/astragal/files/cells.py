@@ -49,7 +49,7 @@ def _reads_with(decimal: str, number: str) -> bool:
     return number.count(decimal) <= 1 and (group not in number or _GROUPED[group].fullmatch(number) is not None)
 
 
-def decimal_mark(cells: Iterable[tuple[int, str]], separator: str) -> str:
+def decimal_mark(cells: Iterable[tuple[int, str]], separator: str, advice: str) -> str:
     """Return the decimal mark that a file's own numbers settle, or "". The cells come with their lines."""
     settling: dict[str, tuple[int, str]] = {}
     doubts = []
@@ -61,12 +61,10 @@ def decimal_mark(cells: Iterable[tuple[int, str]], separator: str) -> str:
         if len(marks) == 1:
             settling.setdefault(marks[0], (line, number))
         elif marks and ("," in number or separator == ";"):
-            doubts.append(f'line {line}: {number} may be a decimal or thousands; set decimal = "." or ","')
+            doubts.append(f"line {line}: {number} may be a decimal or thousands; {advice}")
     if len(settling) > 1:
         places = " and ".join(f"line {line} has {number}" for line, number in settling.values())
-        raise Ambiguous(
-            f'{places}: the decimal marks differ; set decimal = "." or ",", or give a column style = "text"'
-        )
+        raise Ambiguous(f"{places}: the decimal marks differ; {advice}")
     if doubts and not settling:
         raise Ambiguous(doubts[0])
     return next(iter(settling), "")

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from astragal.base.errors import Ambiguous, InputError, located, shortened
-from astragal.files.cells import cell_value, is_in_thousands, is_number
+from astragal.files.cells import cell_value, decimal_mark, is_in_thousands, is_number
 from astragal.files.records import starts_a_comment
-from astragal.files.tabular import NoHeader, read_sheet
+from astragal.files.tabular import NoHeader, Sheet, read_sheet
 from astragal.files.text import read_text
 from astragal.numbers.literals import as_rational
 from astragal.numbers.number import Number, whole
@@ -154,8 +154,9 @@ def _from_table(text: str, column: str | None) -> Series:
     except NoHeader:
         sheet = read_sheet(text, header=0)
         names = [str(place) for place in range(1, len(sheet.header) + 1)]
-    if not any(is_number(cell) and "." in cell for row in sheet.rows for cell in row.cells):
-        sheet.decimal = "."  # a coefficient is no decimal, so 1,255 is in thousands
+    if not sheet.rows:
+        raise InputError("the file has no coefficients")
+    sheet.decimal = _decimal_mark(sheet)
     if (column is None and len(names) > 2) or (column is not None and column not in names) or not names:
         raise InputError(f"choose the column of the coefficients from {shortened(', '.join(names), 200)}")
     others = [i for i, name in enumerate(names) if name != column]
@@ -166,6 +167,17 @@ def _from_table(text: str, column: str | None) -> Series:
     chosen = next(i for i in range(len(names)) if i != index) if column is None else names.index(column)
     places = range(len(sheet.rows)) if index is None else sheet.values(index)
     return _indexed([(row.number, [n, c]) for row, n, c in zip(sheet.rows, places, sheet.values(chosen))])
+
+
+def _decimal_mark(sheet: Sheet) -> str:
+    """A coefficient is no decimal, so 1,255 is in thousands; but semicolons go with decimal commas."""
+    cells = ((line, cell) for line, cells in sheet.rows for cell in cells)
+    try:
+        return decimal_mark(cells, sheet.separator, "write the coefficients as plain digits") or "."
+    except Ambiguous:
+        if sheet.separator == ";":
+            raise
+        return "."
 
 
 def _from_json(text: str) -> Series:

@@ -42,7 +42,8 @@ class Sheet:
     def _mark(self) -> str:
         columns = [i for i, name in enumerate(self.header) if name not in self.text_columns]
         cells = ((line, cells[i]) for line, cells in self.rows for i in columns)
-        return self.decimal or decimal_mark(cells, self.separator)
+        advice = 'set decimal = "." or ",", or give a column style = "text"'
+        return self.decimal or decimal_mark(cells, self.separator, advice)
 
     def doubtful_rows(self) -> dict[int, str]:
         """Return, by their index, the rows that are read as data but may not be."""

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any
 
 from astragal.base.errors import InputError
-from astragal.language.pieces import Piece, Tight, bracketed, called, is_tall, name_latex, stacked, upright
+from astragal.language.pieces import Piece, Tight, bracketed, called, is_tall, stacked, upright
 
 Printer = Any  # typeset.py's, which imports this file
 Tree = Any
@@ -39,11 +39,12 @@ def from_template(template: str, *pieces: Piece) -> Piece:
     return Piece(template.format(*map(_Field, pieces)), Tight.FRACTION if template.endswith("!") else Tight.ATOM)
 
 
-def _applied(printer: Printer, f: Tree, variable: str) -> tuple[str, Piece]:
+def _applied(printer: Printer, f: Tree, variable: str, *beside: Tree) -> tuple[str, Piece]:
     """Return the variable of a function, which is `variable` if it has none of its own, and the function at it."""
     if isinstance(f, ast.Lambda) and len(f.args.args) == 1:
-        variable = name_latex(f.args.args[0].arg, False)
-    return variable, _at(printer, f, variable)
+        variable = f.args.args[0].arg
+    symbol = printer.symbol(variable, f, *beside)
+    return symbol, _at(printer, f, symbol)
 
 
 def _at(printer: Printer, f: Tree, variable: str) -> Piece:
@@ -119,12 +120,12 @@ def _range(printer: Printer, *bounds: Tree) -> Piece:
 def _loop(printer: Printer, loop: ast.comprehension, has_top: bool) -> tuple[Printer, str, str]:
     """Return the printer for the inside of a loop, and what is written below and above its sign."""
     names = [node.id for node in ast.walk(loop.target) if isinstance(node, ast.Name)]
-    inner = printer.under({name: name_latex(name, False) for name in names})
+    inner = printer.under({name: printer.symbol(name) for name in names})
     k, bounds = inner.latex(loop.target), _bounds_of_range(loop.iter)
     conditions = [inner.piece(test) for test in loop.ifs]
     below = [c.latex if c.tightness <= Tight.RELATION else rf"{c.latex} \ne 0" for c in conditions]
     step = printer.integer(bounds[2]) if bounds and len(bounds) == 3 else 1
-    if bounds is None or step is None:
+    if bounds is None or step is None or step < 1:
         return inner, r",\ ".join([rf"{k} \in {printer.latex(loop.iter)}", *below]), ""
     first = printer.latex(bounds[0]) if len(bounds) > 1 else "0"
     last = _last_before(printer, bounds[min(len(bounds) - 1, 1)])
@@ -238,7 +239,7 @@ def _qbinomial(printer: Printer, n: Tree, k: Tree, base: Tree = None) -> Piece:
 
 
 def _qsum(printer: Printer, exponent: Tree, term: Tree = None, start: Tree = None) -> Piece:
-    n, power = _applied(printer, exponent, "n")
+    n, power = _applied(printer, exponent, "n", term or exponent)
     if isinstance(exponent, ast.Lambda) and len(exponent.args.args) == 1:
         power = Piece(printer.under({exponent.args.args[0].arg: n}).exponent(exponent.body))
     body = _power_of_q(power.latex)

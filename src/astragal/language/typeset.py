@@ -42,18 +42,30 @@ class Printer:
     formulas: Formulas
     variables: Mapping[str, Any]
     bound: Mapping[str, Piece] = field(default_factory=dict)  # parameters, and the variables of sums
+    put_in: frozenset[str] = frozenset()  # the names in what stands for a parameter or for a variable of the row
 
     def whole(self) -> Piece:
         root = self.source.tree
         name = root.func if isinstance(root, ast.Call) else root
+        from_the_row = self._names_from_the_row()
+        outer = replace(self, put_in=from_the_row)
         if not isinstance(name, ast.Name) or name.id not in self.formulas or name.id in self.variables:
-            return self.piece(root)
+            return outer.piece(root)
         parameters, body = self.formulas[name.id]
         bound = {}
         if isinstance(root, ast.Call):
-            bound = dict(zip(parameters or [], map(self.piece, root.args)))
-            bound |= {keyword.arg: self.piece(keyword.value) for keyword in root.keywords if keyword.arg}
-        return Printer(body, self.formulas, {}, bound).piece(body.tree)
+            bound = dict(zip(parameters or [], map(outer.piece, root.args)))
+            bound |= {keyword.arg: outer.piece(keyword.value) for keyword in root.keywords if keyword.arg}
+        return Printer(body, self.formulas, {}, bound, from_the_row | free_names(root)).piece(body.tree)
+
+    def _names_from_the_row(self) -> frozenset[str]:
+        values = [self.variables.get(name) for name in free_names(self.source.tree)]
+        return frozenset(re.findall(r"[^\W\d]\w*", " ".join(map(_text_in, values))))
+
+    def symbol(self, name: str, *beside: ast.expr) -> str:
+        """Print a variable that is bound here. It gets a prime if something in its scope means another by its name."""
+        clashes = (name in self.put_in) + any(name in free_names(tree) for tree in beside)
+        return name_latex(name, False) + "'" * clashes
 
     def latex(self, node: ast.expr, least: Tight = Tight.STATEMENT) -> str:
         return self.piece(node).within(least)
@@ -102,7 +114,7 @@ class Printer:
             case ast.GeneratorExp() | ast.ListComp():
                 return NOTATION["list"](self, node)
             case ast.Lambda():
-                names = {argument.arg: name_latex(argument.arg, False) for argument in node.args.args}
+                names = {argument.arg: self.symbol(argument.arg) for argument in node.args.args}
                 given = ", ".join(names.values())
                 given = given if len(names) == 1 else f"({given})"
                 return Piece(rf"{given} \mapsto {self.under(names).latex(node.body)}", Tight.STATEMENT)
@@ -153,7 +165,7 @@ class Printer:
         return Piece(f"{whole if '_' not in whole else bracketed(whole)}_{{{self.latex(node.slice)}}}")
 
     def _is_series(self, node: ast.expr, depth: int = 8) -> bool:
-        names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+        names = free_names(node)
         defined = (self.formulas[name][1].tree for name in names if name in self.formulas and depth)
         return not names.isdisjoint(_OF_SERIES) or any(self._is_series(tree, depth - 1) for tree in defined)
 
@@ -250,6 +262,17 @@ class Printer:
         if "{0" in ROWS[name].latex:
             return from_template(ROWS[name].latex, *map(self.piece, arguments))
         return called(name_latex(name), self.listed(arguments))
+
+
+def free_names(tree: ast.expr) -> set[str]:
+    """Return the names in it, less its own parameters if it is a function."""
+    parameters = {argument.arg for argument in tree.args.args} if isinstance(tree, ast.Lambda) else set()
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - parameters
+
+
+def _text_in(value: Any) -> str:
+    items = value.values() if isinstance(value, Mapping) else value if isinstance(value, list | tuple) else [value]
+    return " ".join(item for item in items if isinstance(item, str))
 
 
 def _number(text: str) -> Piece:

@@ -2,7 +2,7 @@ import inspect
 
 import pytest
 
-from astragal import Table
+from astragal import InputError, Table
 from astragal.language.syntax import Source
 from astragal.language.typeset import typeset
 from astragal.language.vocabulary import VOCABULARY
@@ -30,6 +30,11 @@ FORMULAS = {
     "qsum(lambda n: n^2, lambda k: k, 1)": r"\sum_{n=1}^\infty q^{n^{2}} n",
     "qsum(lambda n: n, lambda k: k*n)": r"\sum_{n'=0}^\infty q^{n'} n' n",
     "infinite_sum(g(k))": r"\sum_{k'=0}^\infty g(k)(k')",
+    "k in [0, 1]": r"k \in \{0, 1\}",
+    "sum(k for k in (1, 2))": r"\sum_{k \in \{1, 2\}} k",
+    "sum(k for k in range(n - 1))": r"\sum_{k=0}^{n - 2} k",
+    "sum(k for k in range(n + 3))": r"\sum_{k=0}^{n + 2} k",
+    'given("5.49(2)")': r"\mbox{5.49(2)}",
     "n % 2 + 1": r"(n \bmod 2) + 1",
     "(-a + b)*c": "(-a + b) c",
     "x_1*ρ": r"x_{1} \rho",
@@ -79,3 +84,12 @@ def test_what_is_put_in_is_not_captured_by_a_sum():
 def test_a_range_that_falls_is_not_printed_as_one_that_rises():
     latex = typeset(Source("sum(k for k in range(10, 0, s))"), {}, {"s": -2})
     assert latex == r"\sum_{k \in \mathrm{range}(10, 0, -2)} k"
+
+
+def test_a_definition_takes_only_its_own_arguments():
+    with pytest.raises(InputError, match=r"p takes \(n\), but was given 2"):
+        typeset(Source("p(1, 2)"), {"p": (["n"], Source("n + 1"))})
+
+
+def test_a_missing_formula_is_no_fraction():
+    assert "| N/A |" in Table(rows=[{"f": "N/A"}], columns=[{"formula": "f"}]).markdown()

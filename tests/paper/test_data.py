@@ -52,6 +52,10 @@ def test_rounding_is_ordinary_and_never_pads(table, values, places, mode):
         ("4.3e-4,", {}, "4.3e-4", r"4.3 \times 10^{-4}"),
         ("4.36E-04,", {"digits": 2}, "4.4e-4", r"4.4 \times 10^{-4}"),
         ("4.36e-4,", {"places": 5}, "0.00044", "0.00044"),
+        ("1.2345678e7,", {"places": 0}, "1.2345678e7", r"1.2345678 \times 10^{7}"),
+        ("1.2345678e5,", {"places": 1}, "123456.8", "123456.8"),
+        ("1.2345 E-5,", {"digits": 2}, "1.2e-5", r"1.2 \times 10^{-5}"),
+        ("1.5*^-7,", {}, "1.5e-7", r"1.5 \times 10^{-7}"),
         ("0.00000001,", {}, "0.00000001", "0.00000001"),
         ("45.6%,", {}, "45.6%", r"45.6\%"),
         ("0.456,", {"style": "percent"}, "45.6%", r"45.6\%"),
@@ -76,12 +80,33 @@ def test_a_cell(table, row, keys, raw, latex):
     assert "‡" not in result.markdown()
 
 
+@given(decimals, st.integers(-9, 12), st.integers(0, 9))
+def test_places_round_a_decimal_with_an_exponent(table, significand, power, places):
+    typed = f"{significand:f}e{power}"
+    [[shown]] = cells(table(f"x / {typed}", {"value": "x", "places": places}))
+    assert Decimal(shown) == round(Decimal(typed), places)
+
+
 def test_decimals_compare_and_group_exactly(table):
     data = "lr,a,b / 0.01,0.91,0.92 / 1e-2,0.90,0.9 / 0.1,NA,0.5"
     columns = [{"value": name, "best": "max"} for name in "ab"]
     assert "| 0.91 | **0.92** |\n| **0.90** | **0.9** |\n| NA | **0.5** |" in table(data, *columns).markdown()
     assert table(data, "a", group="lr").latex().count(r"\midrule") == 2
     assert cells(table(data, "a", where="lr == 0.01")) == [["0.91"], ["0.90"]]
+
+
+def test_a_column_of_text_competes_as_numbers_and_groups_as_text(table):
+    columns = [{"value": "a", "style": "text", "best": "max"}, {"value": "b", "best": "max"}]
+    result = table("a,b / 3.10,3.05 / 3.1,Inf", *columns, group="a")
+    assert "| **3.10** | 3.05 |\n| 3.1 | **∞** |" in result.markdown()
+    assert result.latex().count(r"\midrule") == 2
+
+
+def test_python_functions_see_decimals_and_their_own_floats(table):
+    assert cells(table("a,b / 0.55,0.02", {"header": "", "value": lambda a, b: f"{a} ({b})"})) == [["0.55 (0.02)"]]
+    rows = [{"a": 0.1}, {"a": 0.55}]
+    columns = [{"header": "", "value": lambda a: a, "places": 1}]
+    assert cells(Table(rows=rows, columns=columns, where=lambda a: a not in {0.1})) == [["0.6"]]
 
 
 def test_inline_rows_are_read_alike():
@@ -110,6 +135,16 @@ def test_inline_rows_are_read_alike():
         ('x,y / "4,6","0,25"', ["x", "y"], {}, "4.6 0.25"),
         ('a,b / "two / lines",1 / "c",2', ["a"], {}, "two\nlines; c"),
         ("Time (µs),π / 1.5,2", ["Time_µs", "Time_μs", "π"], {}, "1.5 1.5 2"),
+        ("ok,v / True,1 / False,2 / FALSE,3", ["v"], {"where": "ok"}, "1"),
+        ("ok,v / True,1 / False,2 / FALSE,3", ["ok"], {"where": "ok == False"}, "False; FALSE"),
+        ("ok,v / True,1 / False,2", ["v"], {"where": "ok != 'True'"}, "2"),
+        ("p / 0.5 / 1/3", ["p"], {}, "0.5; 1/3"),
+        ('dice,v / "4,6",0.5 / "4,100",0.6', ["dice"], {}, "4,6; 4,100"),
+        ("colour / #ff0000 / #00ff00", ["colour"], {}, "#ff0000; #00ff00"),
+        ("# n,mean / # second comment / 1,2.5", ["n", "mean"], {}, "1 2.5"),
+        ("# n mean /   1  2.5 / # a late remark / 10 3.5 ", ["n", "mean"], {"separator": " "}, "1 2.5; 10 3.5"),
+        ("(q;q),1 / (a;q),2", ["column1"], {"header": False, "separator": ","}, "(q;q); (a;q)"),
+        ("lambda / 2", ["row['lambda']"], {}, "2"),
         ("ϕ,φ / 1,2", ["ϕ", "φ"], {}, "1 2"),
         ("id,x / 42924e28,1 / a3f,2", ["x"], {"where": "id == '42924e28'"}, "1"),
         ("name\nGarçon".encode("mac-roman"), ["name"], {"encoding": "mac-roman"}, "Garçon"),
@@ -128,6 +163,11 @@ def test_every_row_is_read(table, text, columns, keys, expected):
         ('a,b / 1,2 / "x,3 / y,4', "a", {}, "line 3: a quote"),
         ('a,b / "x,3 / "y",4', "a", {}, "line 2: a quote"),
         ("t (s),t [s] / 1,2", "t_s", {}, r'write row\["t \(s\)"\]'),
+        ("n mean / 1 2.5", "n", {}, "columns 'n mean'; if they are misread, set 'header' or 'separator'"),
+        ("base,0 / ours,2.5", "column1", {}, "columns 'base', '0'; if they are misread, set 'header'"),
+        ("a\tb / 1\t5\t6 / 2\t7\t8", "a", {}, "line 2 has 3 cells and the header has 2"),
+        ("b / 2 / NA", "b", {"where": "b > 1"}, r"row 2 \(b = NA\): where: .*'NA' is not a number"),
+        ("a / 1", "a", {"separator": "ab"}, "one character"),
         ("a / 1", "a", {"header": 7}, "no row starts on that line"),
         ("a / 1", "a", {"encoding": "klingon"}, "'encoding' is 'klingon'"),
     ],
@@ -142,12 +182,19 @@ def test_what_is_ambiguous_names_its_line_and_key(table, text, value, keys, word
     [
         ("k,t / a,1.5 / b,2 / Total,3.5", "line 4 looks like totals"),
         ("k,t / 1,1.5 / 2,2 / ,3.5", "line 4 looks like totals"),
+        ("k,t / a,1.5 / b,2 / Avg.,1.75", "line 4 looks like totals"),
+        ("k,t / a,1.5 / # seed=3, games=9 / b,2", "line 3 looks like a comment"),
         ("k,t / ,s / a,1.5 / b,2", "line 2 looks like units"),
     ],
 )
 def test_totals_and_units_are_data_with_a_warning(table, text, words):
     with pytest.warns(UserWarning, match=words):
         assert len(cells(table(text, "t"))) == 3
+
+
+def test_a_constant_in_place_of_a_column_is_warned_of(table):
+    with pytest.warns(UserWarning, match="the data has no column 'e'"):
+        table("x,E / 2.0,0.1", {"value": "x", "error": "e"})
 
 
 def test_a_build_accounts_for_every_line(build, tmp_path):

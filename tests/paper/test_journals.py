@@ -48,6 +48,10 @@ def test_latex_that_would_swallow_the_table_is_refused(latex, words):
         Table(caption_latex=latex, columns=[{"value": "1"}])
 
 
+def test_a_header_in_brackets_is_no_option_of_the_rule_above():
+    assert "\\toprule\n{}[ms]" in Table(columns=[{"header_latex": "[ms]", "value": "1"}]).latex()
+
+
 def test_siunitx_prints_the_same_digits(pdflatex, program, tmp_path):
     rows = [{"x": 12345.678, "s": 0.002}, {"x": -0.5, "s": 0.03}, {"x": "NA", "s": None}, {"x": 4.3e-20, "s": 2e-21}]
     columns = [
@@ -88,10 +92,11 @@ def test_a_name_that_latex_has_is_refused(build, name):
     assert "reserves" in build(f'[[macro]]\nname = "{name}"\nvalue = 1').err
 
 
-def test_a_name_that_a_usual_package_has_is_warned_of(build):
-    result = build('[[macro]]\nname = "square"\nvalue = 1')
+@pytest.mark.parametrize(("name", "package"), [("square", "amssymb"), ("num", "siunitx")])
+def test_a_name_that_a_usual_package_has_is_warned_of(build, name, package):
+    result = build(f'[[macro]]\nname = "{name}"\nvalue = 1')
     assert result.code == 0
-    assert "amssymb" in result.err
+    assert package in result.err
 
 
 def test_the_taken_names_are_taken(pdflatex):

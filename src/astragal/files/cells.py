@@ -9,12 +9,13 @@ from flint import fmpz
 from astragal.base.errors import Ambiguous, InputError
 from astragal.numbers.literals import read_rational
 from astragal.numbers.number import Number
-from astragal.numbers.typed import typed_decimal
+from astragal.numbers.typed import TypedTruth, typed_decimal
 
 _NUMBER = re.compile(r"[+-]?(?=[.,]?[0-9])[0-9.,]+(?:[eE][+-]?[0-9]+)?%?")
 _INTEGER = re.compile("[+-]?[0-9]+")
 _FRACTION = re.compile("[+-]?[0-9]+/[1-9][0-9]*")
 _SPACE_IN_NUMBER = re.compile(r"(?<=[0-9])[ '’\xa0\u2009\u202f](?=[0-9]{3}(?![0-9]))|(?<=[0-9])\s+(?=%$)")
+_BEFORE_POWER = re.compile(r"(?<=[0-9.])(?: E|\*\^)(?=-?[0-9]+$)")  # PARI's 1.5 E-7, and Mathematica's 1.5*^-7
 _PAIR = re.compile("[1-9][0-9]{0,2},[1-9][0-9]?")  # such as the dice 4,6
 _GROUPED = {
     ",": re.compile(r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]*)?%?"),
@@ -24,7 +25,8 @@ _OTHER_MARK = {".": ",", ",": "."}
 
 
 def _cleaned(cell: str) -> str:
-    return _SPACE_IN_NUMBER.sub("", cell.replace("−", "-"))
+    ungrouped = _SPACE_IN_NUMBER.sub("", cell.replace("−", "-"))
+    return _BEFORE_POWER.sub("e", ungrouped)
 
 
 def is_number(cell: str) -> bool:
@@ -72,6 +74,8 @@ def decimal_mark(cells: Iterable[tuple[int, str]], separator: str, advice: str) 
 
 def cell_value(cell: str, decimal: str = ".") -> Any:
     """Return an int, an exact fraction, a TypedDecimal, text, or None for an empty cell."""
+    if cell.lower() in ("true", "false"):
+        return TypedTruth(cell)
     number = _cleaned(cell)
     if _FRACTION.fullmatch(number):
         return Number(read_rational(number))

@@ -1,4 +1,4 @@
-"""The lines of a CSV file, split at whichever of four separators it uses."""
+"""The lines of a CSV file, split at its separator."""
 
 import csv
 import re
@@ -12,7 +12,7 @@ from astragal.files.cells import is_number
 
 _SEPARATORS = "\t;,|"
 _SAMPLE = 1000  # lines, from which the separator is chosen
-_COMMENT = re.compile(r"#(?![0-9]|$|N/A|[A-Z/0]+[!?])|```")  # but "#1 seed" and "#DIV/0!" are cells
+_COMMENT = re.compile(r"#(?![0-9]|$|N/A|[A-Z/0]+[!?]|[0-9a-fA-F]{6}$)|```")  # not #1 seed, #DIV/0! or #ff0000
 
 
 class Line(NamedTuple):
@@ -24,13 +24,13 @@ def starts_a_comment(text: str) -> bool:
     return _COMMENT.match(text) is not None
 
 
-def split_lines(text: str) -> tuple[list[Line], str]:
-    """Return the lines that are not blank, and the separator: the one that splits the most lines alike."""
+def split_lines(text: str, separator: str = "") -> tuple[list[Line], str]:
+    """Return the lines that are not blank, and the separator: by default, the one that splits the most lines alike."""
     separators = _SEPARATORS
     if named := re.match(r'"?sep=(.)"?\n', text):
         text, separators = "\n" + text[named.end() :], named[1]
     raw = [line + "\n" for line in text.split("\n")]
-    separator = max(separators, key=lambda candidate: _alike(raw, candidate))
+    separator = separator or max(separators, key=lambda candidate: _alike(raw, candidate))
     return list(_lines(raw, separator)), separator
 
 
@@ -60,6 +60,8 @@ def _lines(raw: list[str], separator: str) -> Iterator[Line]:
             if len(record) > 1 or reader.line_num == len(raw):  # a quote ran over a line's end: it must close cleanly
                 list(csv.reader(record, delimiter=separator, skipinitialspace=True, strict=True))
             cells = [cell.strip() for cell in cells]
+            if separator == " " and cells[:1] == ["#"]:  # there, the sign of a comment is no cell
+                cells[:2] = [" ".join(cells[:2])]
             if any(cells) or record[0] == '""\n':  # pandas writes that for a lone empty cell
                 yield Line(done + 1, cells)
             done = reader.line_num

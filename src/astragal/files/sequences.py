@@ -22,7 +22,7 @@ FORMATS = ("list", "bfile", "csv", "json", "latex")
 _PAIR = re.compile(r"-?[0-9]+\s+[+-]?[0-9]+(?:/[0-9]+)?")
 
 _OPENING = re.compile(r"from q\^\(?(-?[0-9]{1,9})\)?:")
-_INDEX_NAMES = ("n", "k", "i", "index", "$n$")
+_INDEX_NAMES = ("n", "k", "i", "index", "$n$", "power", "exponent", "degree")
 
 
 def written(series: Series, terms: int, form: str) -> str:
@@ -95,8 +95,12 @@ def _is_b_file(lines: list[str]) -> bool:
 
 
 def _is_plain_list(lines: list[str]) -> bool:
-    has_two_columns = len(lines) > 1 and not lines[0].endswith(",") and all(line.count(",") == 1 for line in lines)
-    return not has_two_columns and not re.search("[A-Za-z;]", " ".join(lines))
+    commas = {line.count(",") for line in lines}
+    firsts = [line.partition(",")[0] for line in lines]
+    is_numbered = any(firsts == [str(n) for n in range(start, start + len(lines))] for start in (0, 1))
+    is_a_grid = len(lines) > 1 and not lines[0].endswith(",") and len(commas) == 1 and 0 not in commas
+    has_columns = is_a_grid and (commas == {1} or is_numbered)
+    return not has_columns and not re.search("[A-Za-z;]", " ".join(lines))
 
 
 def _require_no_thousands(lines: dict[int, str]) -> None:
@@ -110,6 +114,8 @@ def _require_no_thousands(lines: dict[int, str]) -> None:
 
 
 def _from_list(lines: dict[int, str], start: int) -> Series:
+    if len(re.findall(r"[\[({]", "".join(lines.values()))) > 1:
+        raise InputError("this is a list of lists; save the coefficients alone, or as CSV")
     values = []
     for number, line in lines.items():
         with located(f"line {number}"):
@@ -162,7 +168,7 @@ def _from_table(text: str, column: str | None) -> Series:
     others = [i for i, name in enumerate(names) if name != column]
     indices = [i for i in others if names[i].lower() in _INDEX_NAMES and len(names) > 1]
     if len(names) == 2 and 0 in others:
-        indices.append(0)
+        indices.append(1 if column is None and names[0].lower().startswith("coef") else 0)
     index = indices[0] if indices else None
     chosen = next(i for i in range(len(names)) if i != index) if column is None else names.index(column)
     places = range(len(sheet.rows)) if index is None else sheet.values(index)

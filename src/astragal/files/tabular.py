@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from astragal.base.errors import Ambiguous, InputError, placed, shortened
@@ -13,7 +14,7 @@ from astragal.files.records import Line, split_lines, starts_a_comment
 from astragal.numbers.typed import stands_for_no_number
 
 _MOST_ABOVE = 50  # lines of words, among which the header is looked for
-_TOTAL = re.compile(r"(grand |sub)?totals?|sum|summe|gesamt|mean|average|overall|all|Σ|∑", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand |sub)?totals?|sum|summe|gesamt|mean|average|avg\.?|overall|all|Σ|∑", re.IGNORECASE)
 
 
 @dataclass
@@ -27,13 +28,14 @@ class Sheet:
     text_columns: frozenset[str] = frozenset()  # these settle nothing
 
     def values(self, column: int) -> list[Any]:
-        values = []
+        values, mark = [], self._mark
+        has_pairs = mark == "." and any(may_be_a_pair(cells[column], self.separator) for _, cells in self.rows)
         for line, cells in self.rows:
-            cell, mark = cells[column], self._mark
+            cell = cells[column]
             if not mark and may_be_a_pair(cell, self.separator):
                 raise Ambiguous(f'line {line}: "{cell}" may be a decimal or text; set decimal = "," or style = "text"')
             try:
-                values.append(cell_value(cell, mark or "."))
+                values.append(cell if has_pairs and "," in cell else cell_value(cell, mark or "."))
             except InputError as error:
                 raise placed(error, f"line {line}") from None
         return values
@@ -50,8 +52,11 @@ class Sheet:
         doubts = {}
         if len(self.rows) > 1 and self._starts_with_units():
             doubts[0] = "looks like units or a second header"
-        if len(self.rows) > 2 and self._ends_with_totals():
-            doubts[len(self.rows) - 1] = "looks like totals"
+        last = next((i for i in reversed(range(len(self.rows))) if any(map(is_number, self.rows[i].cells))), 0)
+        if last > 1 and _ends_with_totals(self.rows[: last + 1]):
+            doubts[last] = "looks like totals"
+        remarks = (i for i, row in enumerate(self.rows) if row.cells[0].startswith("# "))
+        doubts |= dict.fromkeys(islice(remarks, 1), "looks like a comment")
         return doubts
 
     def _starts_with_units(self) -> bool:
@@ -61,13 +66,14 @@ class Sheet:
                 return not any(map(is_number, first))
         return False
 
-    def _ends_with_totals(self) -> bool:
-        last = self.rows[-1].cells
-        if any(_TOTAL.fullmatch(cell.rstrip(":")) for cell in last):
-            return not any(_TOTAL.fullmatch(cell) for row in self.rows[:-1] for cell in row.cells)
-        above = [[row.cells[column] for row in self.rows[:-1]] for column in range(len(last))]
-        lacks_its_label = not is_number(last[0]) and (_are_numbers(above[0]) or not last[0])
-        return lacks_its_label and any(_is_sum(total, cells) for total, cells in zip(last, above))
+
+def _ends_with_totals(rows: list[Line]) -> bool:
+    last = rows[-1].cells
+    if any(_TOTAL.fullmatch(cell.rstrip(":")) for cell in last):
+        return not any(_TOTAL.fullmatch(cell) for row in rows[:-1] for cell in row.cells)
+    above = [[row.cells[column] for row in rows[:-1]] for column in range(len(last))]
+    lacks_its_label = not is_number(last[0]) and (_are_numbers(above[0]) or not last[0])
+    return lacks_its_label and any(_is_sum(total, cells) for total, cells in zip(last, above))
 
 
 def _is_word(cell: str) -> bool:
@@ -87,10 +93,14 @@ def _is_sum(total: str, cells: list[str]) -> bool:
 
 
 def read_sheet(
-    text: str, header: int | None = None, decimal: str = "", is_used: Callable[[str], bool] = lambda name: False
+    text: str,
+    header: int | None = None,
+    decimal: str = "",
+    separator: str = "",
+    is_used: Callable[[str], bool] = lambda name: False,
 ) -> Sheet:
     """`header` is the header's line, 0 if there is none, or None to find it. `is_used` knows the names that are wanted."""
-    lines, separator = split_lines(text)
+    lines, separator = split_lines(text, separator)
     if not lines:
         raise InputError("the file has no rows")
     if header is None:
@@ -101,7 +111,8 @@ def read_sheet(
     rows: list[Line] = []
     passed_over = []
     for line in lines:
-        is_comment = starts_a_comment(line.cells[0]) and (not any(line.cells[1:]) or not (header or rows))
+        may_be_a_row = any(line.cells[1:]) and separator != " " and (header or rows)
+        is_comment = starts_a_comment(line.cells[0]) and not may_be_a_row
         if line.number > header and line.cells != names and not is_comment:
             rows.append(line)
         elif line.number != header:
@@ -131,16 +142,17 @@ def _header_line(lines: list[Line], is_used: Callable[[str], bool]) -> int:
     usual = max(reaches, key=lambda reach: (reaches[reach], reach))
     rows = rows[next(i for i, line in enumerate(rows) if _reach(line.cells) >= usual) :]
     numeric = next((i for i, line in enumerate(rows[:_MOST_ABOVE]) if any(map(is_number, line.cells))), _MOST_ABOVE)
-    above = lines[: lines.index(rows[0])][-1:]
-    # numpy writes its header as a comment, and a header's last cell may be empty.
-    above = [line for line in above if len(line.cells) == len(rows[0].cells) and numeric == 0]
-    used = [line for line in [*above, *rows[: numeric + 1]] if any(map(is_used, line.cells))]
+    # numpy writes its header as a comment, a header's last cell may be empty, and R leaves out the first.
+    above = lines[: lines.index(rows[0])][::-1] if numeric == 0 else []
+    as_wide = [line for line in above if len(line.cells) == len(rows[0].cells)]
+    one_short = [line for line in above[:1] if len(line.cells) == len(rows[0].cells) - 1]
+    used = [line for line in [*as_wide, *rows[: numeric + 1], *one_short] if any(map(is_used, line.cells))]
     line = used[0] if used else rows[0]
     if line in above or not _looks_like_data(line, rows[rows.index(line) + 1 :], is_used):
         return line.number
     raise NoHeader(
         f"line {line.number} looks like data, so there may be no header; "
-        f"set header = false to name the columns column1, column2, …, or header = {line.number}"
+        f"set header = false to name the columns column1, column2, …, or set header to the header's line"
     )
 
 
@@ -164,7 +176,7 @@ def _without_empty_columns(names: list[str], rows: list[Line]) -> list[str]:
     width = len(names)
     for number, cells in rows:
         if any(cells[width:]):
-            advice = "quote a cell that holds the separator, or set 'header' to the header's line"
+            advice = "quote a cell that holds the separator, head every column, or set 'header' to the header's line"
             raise InputError(f"line {number} has {len(cells)} cells and the header has {width}; {advice}")
         cells += [""] * (width - len(cells))
     used = [i for i in range(width) if names[i] or any(row.cells[i] for row in rows)]

@@ -25,6 +25,7 @@ from astragal.language.values import (
     is_ours,
     is_same,
     items_of,
+    require_order,
     truth,
 )
 from astragal.numbers.literals import is_formula
@@ -173,6 +174,8 @@ class Expression:
         left = self.value(node.left, names)
         for comparison, operand in zip(node.ops, node.comparators):
             right = self.value(operand, names)
+            if isinstance(comparison, ast.Lt | ast.LtE | ast.Gt | ast.GtE):
+                require_order(left, right)
             if not _COMPARISONS[type(comparison)](comparable(left), comparable(right)):
                 return False
             left = right

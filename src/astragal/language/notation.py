@@ -100,9 +100,15 @@ def _last_before(printer: Printer, stop: Tree) -> str:
     """range(n + 1) ends at n."""
     if (value := printer.integer(stop)) is not None:
         return str(value - 1)
-    if isinstance(stop, ast.BinOp) and isinstance(stop.op, ast.Add) and printer.integer(stop.right) == 1:
-        return printer.latex(stop.left)
-    return f"{printer.latex(stop, Tight.SUM)} - 1"
+    rest, offset = stop, -1
+    if isinstance(stop, ast.BinOp) and isinstance(stop.op, ast.Add | ast.Sub) and (last := printer.integer(stop.right)):
+        rest, offset = stop.left, (last if isinstance(stop.op, ast.Add) else -last) - 1
+    if not offset:
+        return printer.latex(rest)
+    is_remainder = isinstance(rest, ast.BinOp) and isinstance(rest.op, ast.Mod)
+    return (
+        f"{printer.latex(rest, Tight.ATOM if is_remainder else Tight.SUM)} {'+' if offset > 0 else '-'} {abs(offset)}"
+    )
 
 
 def _bounds_of_range(items: Tree) -> list[Tree] | None:
@@ -126,7 +132,7 @@ def _loop(printer: Printer, loop: ast.comprehension, has_top: bool) -> tuple[Pri
     below = [c.latex if c.tightness <= Tight.RELATION else rf"{c.latex} \ne 0" for c in conditions]
     step = printer.integer(bounds[2]) if bounds and len(bounds) == 3 else 1
     if bounds is None or step is None or step < 1:
-        return inner, r",\ ".join([rf"{k} \in {printer.latex(loop.iter)}", *below]), ""
+        return inner, r",\ ".join([rf"{k} \in {printer.members(loop.iter)}", *below]), ""
     first = printer.latex(bounds[0]) if len(bounds) > 1 else "0"
     last = _last_before(printer, bounds[min(len(bounds) - 1, 1)])
     if step > 1:

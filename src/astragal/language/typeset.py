@@ -54,6 +54,8 @@ class Printer:
         parameters, body = self.formulas[name.id]
         bound = {}
         if isinstance(root, ast.Call):
+            if parameters is not None and len(root.args) + len(root.keywords) != len(parameters):
+                raise InputError(f"{name.id} takes ({', '.join(parameters)}), but was given {len(root.args)}")
             bound = dict(zip(parameters or [], map(outer.piece, root.args)))
             bound |= {keyword.arg: outer.piece(keyword.value) for keyword in root.keywords if keyword.arg}
         return Printer(body, self.formulas, {}, bound, from_the_row | free_names(root)).piece(body.tree)
@@ -96,9 +98,7 @@ class Printer:
             case ast.BinOp():
                 return self._operation(node)
             case ast.Compare():
-                sides = [self.latex(side, Tight.SUM) for side in (node.left, *node.comparators)]
-                rest = (f" {_RELATIONS[type(op)]} {side}" for op, side in zip(node.ops, sides[1:]))
-                return Piece(sides[0] + "".join(rest), Tight.RELATION)
+                return self._relation(node)
             case ast.BoolOp():
                 word = r"\mbox{ and }" if isinstance(node.op, ast.And) else r"\mbox{ or }"
                 return Piece(word.join(self.latex(part, Tight.RELATION) for part in node.values), Tight.STATEMENT)
@@ -122,9 +122,22 @@ class Printer:
                 return self._subscript(node)
             case ast.Attribute():
                 return called(upright(node.attr), self.latex(node.value))
-            case ast.Constant(value=value) if re.fullmatch("[A-Za-z0-9 ./]*", str(value)):
+            case ast.Constant(value=value) if re.fullmatch("[A-Za-z0-9 ./()+-]*", str(value)):
                 return Piece(rf"\mbox{{{value!s}}}")
         raise InputError(f"'{self.source.quote(node)}' cannot be typeset as a formula")
+
+    def _relation(self, node: ast.Compare) -> Piece:
+        parts = [self.latex(node.left, Tight.SUM)]
+        for relation, side in zip(node.ops, node.comparators):
+            is_membership = isinstance(relation, ast.In | ast.NotIn)
+            parts += [_RELATIONS[type(relation)], self.members(side) if is_membership else self.latex(side, Tight.SUM)]
+        return Piece(" ".join(parts), Tight.RELATION)
+
+    def members(self, node: ast.expr) -> str:
+        """After ∈, the list (0, 1) would read as an interval."""
+        if isinstance(node, ast.Tuple | ast.List):
+            return bracketed(self.listed(node.elts), r"\{", r"\}")
+        return self.latex(node, Tight.SUM)
 
     def _name(self, node: ast.Name) -> Piece:
         if node.id in self.source.literals:
@@ -237,6 +250,8 @@ class Printer:
             function, arguments = upright(node.func.attr), [node.func.value, *arguments]
         elif not isinstance(node.func, ast.Name):
             function = self.latex(node.func, Tight.ATOM)
+        elif node.func.id in self.source.literals:
+            raise InputError(f"in '{self.source.quote(node)}': a number is not a function; write a product with *")
         elif node.func.id in self.formulas or node.func.id in self.bound:
             function = self.bound[node.func.id].latex if node.func.id in self.bound else name_latex(node.func.id, False)
         elif piece := self._in_its_notation(node.func.id, arguments, keywords):

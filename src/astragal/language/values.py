@@ -132,6 +132,12 @@ def comparable(value: Any) -> Any:
     return value
 
 
+def require_order(left: Any, right: Any) -> None:
+    for value, other in ((left, right), (right, left)):
+        if isinstance(value, str | None) and isinstance(other, int):
+            raise InputError(f"{describe(value)} is not a number, so it is neither above nor below one")
+
+
 def truth(value: Any) -> bool:
     """Python takes any formula for true, even one that is zero."""
     value = in_declared_symbols(value)

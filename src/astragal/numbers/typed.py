@@ -1,4 +1,4 @@
-"""A decimal from an author's data: exactly the number that was typed, which remembers how."""
+"""A value from an author's data: exactly what was typed, which remembers how."""
 
 import re
 from typing import Any, NamedTuple
@@ -19,13 +19,18 @@ class Typing(NamedTuple):
     power: int | None  # of ten, if one was typed
     is_percent: bool
 
+    @property
+    def plain(self) -> str:
+        """As a program would read it."""
+        return str(self.digits) if self.is_percent else self.text
+
 
 class TypedDecimal(Number):
     """Arithmetic on it gives an ordinary Number."""
 
     __slots__ = ("_source", "_typing")
 
-    _source: str
+    _source: str | float  # as the file spelled it, or as Python passed it
     _typing: Typing
 
     def __eq__(self, other: Any) -> bool:
@@ -37,8 +42,26 @@ class TypedDecimal(Number):
 
     __hash__ = Number.__hash__
 
+    def __str__(self) -> str:
+        return self._typing.plain
 
-def typed_decimal(text: str, source: str) -> TypedDecimal | None:
+
+class TypedTruth(str):
+    """A cell that says True or FALSE. It is that text, and also that truth value."""
+
+    def __bool__(self) -> bool:
+        return self.lower() == "true"
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self) == other if isinstance(other, bool) else super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return bool(self) != other if isinstance(other, bool) else super().__ne__(other)
+
+    __hash__ = str.__hash__
+
+
+def typed_decimal(text: str, source: str | float) -> TypedDecimal | None:
     """Read "0.50", "4.3e-4" or "12.5%", which the file spelled as `source`. Return None for anything else."""
     number = text.removesuffix("%")
     if (digits := read_decimal(number)) is None:
@@ -57,6 +80,11 @@ def typed_decimal(text: str, source: str) -> TypedDecimal | None:
 
 def typing_of(x: Any) -> Typing | None:
     return x._typing if isinstance(x, TypedDecimal) else None
+
+
+def as_passed(x: Any) -> Any:
+    """A Python function gets back the float that its author put into a row."""
+    return x._source if isinstance(x, TypedDecimal) and isinstance(x._source, float) else x
 
 
 def stands_for_no_number(value: Any) -> bool:

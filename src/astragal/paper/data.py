@@ -9,9 +9,11 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from astragal.base.errors import Ambiguous
+from astragal.numbers.number import Number
 from astragal.numbers.typed import typed_decimal, typing_of
 
 _LONG = 10**20  # a longer integer keeps the ways of exact giants
+_INFINITY = re.compile("[+-]?inf(inity)?", re.IGNORECASE | re.ASCII)
 
 
 def variables_for(header: str) -> tuple[str, str]:
@@ -47,6 +49,8 @@ class Data:
         """Return its values, and whether it has decimals."""
         if header not in self._columns:
             values = self._values(header)
+            if any(isinstance(x, int | Number) for x in values):
+                values = [Number(float(x)) if isinstance(x, str) and _INFINITY.fullmatch(x) else x for x in values]
             has_decimals = any(map(typing_of, values))
             if has_decimals:  # a spreadsheet writes 1.0 as 1, which is then no more to be padded than its neighbours
                 values = [typed_decimal(str(x), str(x)) if type(x) is int and abs(x) < _LONG else x for x in values]

@@ -13,7 +13,7 @@ from typing import Any
 
 from astragal.base.errors import InputError, shortened
 from astragal.files.text import write_files
-from astragal.paper.scales import scales_of
+from astragal.paper.scales import Scale, scales_of
 from astragal.present.markup import pieces
 from astragal.present.plots import Plot
 
@@ -122,11 +122,7 @@ def _draw_columns(figure: Any, plot: Plot) -> None:
     xs = across.places(plot.texts(0))
     draw = {"bars": _bars, "points": _points, "curves": _curve}[plot.kind]
     drawn = [draw(axes, xs, up.places(plot.texts(i + 1)), i, len(names), up.floor) for i in range(len(names))]
-    for x, y, text in plot.marks:
-        place = across.place(x), up.place(y)
-        axes.plot(*place, "o", color="black", markersize=4)
-        axes.annotate(_label(text), place, xytext=(0, 7), textcoords="offset points", ha="center")
-        axes.margins(y=0.12)
+    _draw_marks(axes, plot, across, up)
     if all(x.is_integer() for x in xs):
         axes.xaxis.set_major_locator(_ticks(are_whole=True))
     for name, axis, scale in (("x", axes.xaxis, across), ("y", axes.yaxis, up)):
@@ -138,6 +134,16 @@ def _draw_columns(figure: Any, plot: Plot) -> None:
     axes.set(xlabel=_label(x_label), ylabel=_label(plot.y_label or only_name))
     if len(names) > 1:
         axes.legend(drawn, [" " + _label(name) for name in names])
+
+
+def _draw_marks(axes: Any, plot: Plot, across: Scale, up: Scale) -> None:
+    # On a heat map's dark colours, black needs a light ground.
+    ground = {"facecolor": "white", "linewidth": 0, "pad": 1} if plot.kind == "heatmap" else None
+    for x, y, text in plot.marks:
+        place = across.place(x), up.place(y)
+        axes.plot(*place, "o", color="black", markersize=4, markeredgecolor="white" if ground else "black")
+        axes.annotate(_label(text), place, xytext=(0, 7), textcoords="offset points", ha="center", bbox=ground)
+        axes.margins(y=0.12)
 
 
 def _label_powers(axis: Any) -> None:
@@ -169,6 +175,10 @@ def _in_turn(choices: Any, i: int) -> Any:
 
 def _curve(axes: Any, xs: list[float], ys: list[float], i: int, count: int, floor: float) -> Any:
     (line,) = axes.plot(xs, ys, linestyle=_in_turn(_DASHES, i), color=_in_turn(_COLOURS, i))
+    is_gap = [True, *(isnan(x + y) for x, y in zip(xs, ys)), True]
+    # A point between two gaps is on no line.
+    if alone := [(x, y) for j, (x, y) in enumerate(zip(xs, ys)) if is_gap[j : j + 3] == [True, False, True]]:
+        axes.plot(*zip(*alone), ".", color=_in_turn(_COLOURS, i))
     return line
 
 
@@ -180,7 +190,8 @@ def _points(axes: Any, xs: list[float], ys: list[float], i: int, count: int, flo
 
 
 def _bars(axes: Any, xs: list[float], ys: list[float], i: int, count: int, floor: float) -> Any:
-    spacing = min((abs(b - a) for a, b in pairwise(xs) if abs(b - a) > 0), default=1)
+    in_order = sorted({x for x in xs if not isnan(x)})
+    spacing = min((b - a for a, b in pairwise(in_order)), default=1)
     width = 0.8 * spacing / count
     places = [x + (i - (count - 1) / 2) * width for x in xs]
     look = {"color": "0.9", "linewidth": 0.4} if i else {"color": "0.45", "linewidth": 0.0}
@@ -197,7 +208,8 @@ def _draw_heatmap(figure: Any, plot: Plot) -> None:
         raise InputError("the heat map has no cell that can be drawn")
     xs, ys = (sorted(set(coordinates)) for coordinates in zip(*values))
     heights = [[values.get((x, y), nan) for x in xs] for y in ys]
-    mesh = axes.pcolormesh(xs, ys, heights, cmap="cividis", rasterized=True)
+    mesh = axes.pcolormesh(_edges(xs), _edges(ys), heights, cmap="cividis", rasterized=True)
+    _draw_marks(axes, plot, *scales[:2])
     bar = figure.colorbar(mesh, label=_label(plot.labels[2]))
     for axis, ticks in ((axes.xaxis, xs), (axes.yaxis, ys)):
         axis.set_major_locator(_ticks(all(tick.is_integer() for tick in ticks)))
@@ -205,6 +217,15 @@ def _draw_heatmap(figure: Any, plot: Plot) -> None:
         if scale.is_log:
             _label_powers(axis)
     axes.set(xlabel=_label(plot.labels[0]), ylabel=_label(plot.labels[1]))
+
+
+def _edges(centres: list[float]) -> list[float]:
+    """Cells meet halfway. Left to itself, matplotlib gives a lone row no height."""
+    if len(centres) == 1:
+        half = max(0.5, abs(centres[0]) / 1000)
+        return [centres[0] - half, centres[0] + half]
+    inner = [(a + b) / 2 for a, b in pairwise(centres)]
+    return [2 * centres[0] - inner[0], *inner, 2 * centres[-1] - inner[-1]]
 
 
 def _draw_board(figure: Any, plot: Plot) -> None:

@@ -6,11 +6,13 @@ from hashlib import sha256
 from astragal.base.errors import AstragalError, InputError, located
 from astragal.base.progress import track
 from astragal.language.evaluator import extended
+from astragal.language.values import plain
+from astragal.numbers.number import Number
 from astragal.paper.drawing import IMAGE_FORMATS, missing_glyphs
 from astragal.paper.formats import csv_text
 from astragal.paper.latex import latex_caption, latex_file
 from astragal.paper.rows import ROW_KEYS, Remarks, placed_in_row, read_rows
-from astragal.paper.scales import lost_points
+from astragal.paper.scales import covered_points, lost_points
 from astragal.paper.spec import Entry, Setting
 from astragal.paper.styles import read_prose
 from astragal.paper.table import label_of
@@ -66,7 +68,7 @@ def compute_figure(entry: Entry, setting: Setting) -> tuple[Figure, Remarks]:
     else:
         plot, remarks = _plot(kind, entry, setting)
     figure = Figure(*read_prose(entry, "caption"), label_of(entry, "fig"), plot, sorted({"svg", *formats}))
-    return figure, remarks.warning(*lost_points(plot), *missing_glyphs(plot))
+    return figure, remarks.warning(*lost_points(plot), *covered_points(plot), *missing_glyphs(plot))
 
 
 def _log(entry: Entry, kind: str) -> str:
@@ -88,13 +90,19 @@ def _plot(kind: str, entry: Entry, setting: Setting) -> tuple[Plot, Remarks]:
             columns.append((curve.get("label", str, str(curve.require("value"))), curve.formula("value")))
     if len(columns) < 2:
         raise InputError("the figure has no curves")
-    rows, marks = [], []
+    rows, marks, infinite = [], [], 0
     scopes, remarks = read_rows(entry, setting)
     for number, scope in enumerate(track(scopes, f"figure {entry.get('name', str)}"), 1):
         try:
-            rows.append([present(formula(extended(names, scope))).coordinate() for _, formula in columns])
+            values = [plain(formula(extended(names, scope))) for _, formula in columns]
+            rows.append([present(value).coordinate() for value in values])
         except AstragalError as error:
             raise placed_in_row(error, number, scope) from error.__cause__
+        infinite += sum(isinstance(value, Number) and value.is_infinite for value in values)
+    if infinite:
+        remarks = remarks.warning(f"what is infinite is left out: {infinite:,} of the coordinates")
+    if "y" in entry and "y" not in keys:
+        remarks = remarks.warning("'y' is not drawn beside 'curves'; make it one of them")
     for number, mark_keys in enumerate(entry.get("marks", list, []), 1):
         with located(f"mark {number}"):
             mark = Entry(mark_keys, ("x", "y", "label"))

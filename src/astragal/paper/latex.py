@@ -115,7 +115,7 @@ def _column(grid: Grid, index: int) -> list[str]:
     cells = grid.cells(index)
     if siunitx.is_s_column(grid, index):
         return [_in_s_column(cell, _mark(grid, cell)) for cell in cells]
-    tails = [_at_units(cell.latex)[1] for cell in cells if cell.kind == "decimal"]
+    tails = [at_units(cell.latex)[1] for cell in cells if cell.kind == "decimal"]
     widest = max(tails, key=_printed_length, default="") if grid.alignment(index) == "right" else None
     texts = []
     for cell in cells:
@@ -144,7 +144,7 @@ def _in_s_column(cell: Cell, mark: str) -> str:
 def _aligned(cell: Cell, widest: str | None, mark: str) -> str:
     """Return the cell with its mark of standing, which takes no room."""
     if widest is not None and cell.kind == "decimal":
-        head, tail = _at_units(cell.latex)
+        head, tail = at_units(cell.latex)
         if _shape(tail) != _shape(widest):
             overhang = _continued(tail) + mark
             lapped = rf"\rlap{{${overhang}$}}" if overhang else ""
@@ -166,7 +166,7 @@ def _breakable(text: str) -> str:
     return re.sub(r"(?<=[^\\])[/(,](?=\S{4})", r"\g<0>\\allowbreak{}", text)
 
 
-def _at_units(number: str) -> tuple[str, str]:
+def at_units(number: str) -> tuple[str, str]:
     match = re.match(r"\(?[+-]?[0-9](?:[0-9]|\\,)*", number)
     return (match[0], number[match.end() :]) if match else (number, "")
 

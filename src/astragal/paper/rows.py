@@ -14,13 +14,13 @@ from astragal.base.errors import AstragalError, InputError, located, placed, sho
 from astragal.files.cells import cell_value
 from astragal.files.tabular import Sheet, read_sheet
 from astragal.files.text import read_text
-from astragal.language.evaluator import Names
+from astragal.language.evaluator import Names, extended
 from astragal.numbers.number import Number, describe
-from astragal.numbers.typed import typing_of
+from astragal.numbers.typed import typed_decimal, typing_of
 from astragal.paper.data import Data, DataRow, variables_for
 from astragal.paper.spec import Entry, Setting, Typed
 
-ROW_KEYS = ("rows", "data", "decimal", "header", "encoding", "where")
+ROW_KEYS = ("rows", "data", "decimal", "separator", "header", "encoding", "where")
 _FORMULA_KEYS = ("value", "error", "formula", "where", "group", "x", "y")
 _LISTED_LINES = 5
 
@@ -47,7 +47,7 @@ def read_rows(entry: Entry, setting: Setting, as_text: Collection[str] = ()) -> 
         raise InputError("give 'rows' or 'data', not both")
     remarks = Remarks()
     if inline is not None:
-        scopes = entry.filtered(_inline(inline).rows(), setting.names)
+        scopes = _kept(entry, _inline(inline), setting.names)
     elif "data" in entry:
         scopes, remarks = _from_file(entry, setting.names, setting.folder / entry.get("data", str), as_text)
     else:
@@ -55,6 +55,19 @@ def read_rows(entry: Entry, setting: Setting, as_text: Collection[str] = ()) -> 
     if not scopes:
         raise InputError("there are no rows")
     return scopes, remarks
+
+
+def _kept(entry: Entry, data: Data, names: Names) -> list[Any]:
+    if "where" not in entry:
+        return data.rows()
+    condition, kept = entry.formula("where"), []
+    for number, row in enumerate(data.rows(), 1):
+        try:
+            if condition(extended(names, row)):
+                kept.append(row)
+        except AstragalError as error:
+            raise placed_in_row(placed(error, "where"), number, row) from error.__cause__
+    return kept
 
 
 def _inline(rows: list[Any]) -> Data:
@@ -75,7 +88,7 @@ def _inline_value(value: Any) -> Any:
         return value
     if re.fullmatch("[+-]?(nan|inf.*)", str(value), re.IGNORECASE):
         return None if math.isnan(float(value)) else Number(float(value))
-    return cell_value(str(value))
+    return typed_decimal(str(value), value) if isinstance(value, float) else cell_value(str(value))
 
 
 def _inline_text(value: Any) -> str | None:
@@ -85,8 +98,10 @@ def _inline_text(value: Any) -> str | None:
 def _from_file(entry: Entry, names: Names, path: Path, as_text: Collection[str]) -> tuple[list[Any], Remarks]:
     text = read_text(path, entry.get("encoding", str))
     with located(str(path)):
-        is_used = partial(_is_among, set(_words(entry.keys)))
-        sheet = read_sheet(text, _header(entry), entry.choice("decimal", (".", ","), ""), is_used)
+        words = set(_words(entry.keys))
+        decimal, separator = entry.choice("decimal", (".", ","), ""), _separator(entry)
+        sheet = read_sheet(text, _header(entry), decimal, separator, partial(_is_among, words))
+        _require_a_used_column(sheet, words, names)
     sheet.text_columns = frozenset(header for header in sheet.header if _is_among(as_text, header))
     columns = {header: column for column, header in enumerate(sheet.header)}
 
@@ -95,7 +110,7 @@ def _from_file(entry: Entry, names: Names, path: Path, as_text: Collection[str])
             return sheet.values(columns[header])
 
     data = Data(sheet.header, len(sheet.rows), values, lambda header, index: sheet.rows[index].cells[columns[header]])
-    kept = entry.filtered(data.rows(), names)
+    kept = _kept(entry, data, names)
     doubts = sheet.doubtful_rows()
     doubted = tuple(
         f"{path}: line {sheet.rows[row.index].number} {doubts[row.index]}, but is read as data; drop it with 'where'"
@@ -110,6 +125,22 @@ def _header(entry: Entry) -> int | None:
     if header is not None and (not isinstance(header, int) or header < 0):
         raise InputError("'header' is the number of the header's line, or false")
     return None if header is None else int(header)
+
+
+def _separator(entry: Entry) -> str:
+    separator = entry.get("separator", str, "")
+    if "separator" in entry and (len(separator) != 1 or separator in '"\r\n'):
+        raise InputError("'separator' is one character, such as a space")
+    return separator
+
+
+def _require_a_used_column(sheet: Sheet, words: set[str], names: Names) -> None:
+    wants_a_column = "row" not in words and any(word not in names for word in words)
+    if wants_a_column and not any(_is_among(words, header) for header in sheet.header):
+        columns = shortened(", ".join(f"'{header}'" for header in sheet.header), 200)
+        raise InputError(
+            f"no formula names any of the columns {columns}; if they are misread, set 'header' or 'separator'"
+        )
 
 
 def _words(value: Any, is_formula: bool = False) -> Iterator[str]:

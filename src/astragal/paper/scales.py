@@ -1,5 +1,7 @@
 """From a figure's decimals to the floats that are drawn. A float holds neither 300! nor 6^−1000, but their logarithms."""
 
+from collections import Counter
+from decimal import Decimal
 from math import floor, inf, isinf, isnan, log10, nan
 from typing import NamedTuple
 
@@ -51,7 +53,8 @@ def _scale(plot: Plot, axis: str, texts: list[str]) -> Scale:
                 raise InputError(f'{shortened(text)} is too large to draw; set log = "{axis}"')
         return Scale()
     exponents = [exponent for text in texts if not isnan(exponent := _exponent(text))]
-    if plot.kind == "heatmap" or any(abs(exponent) > _MOST_DECADES for exponent in exponents):
+    has_widths = plot.kind == "heatmap" or (plot.kind, axis) == ("bars", "x")  # they are even only in the exponents
+    if has_widths or any(abs(exponent) > _MOST_DECADES for exponent in exponents):
         return Scale(True, True, floor(min(exponents, default=0)) - 1)
     return Scale(is_log=True)
 
@@ -72,3 +75,16 @@ def lost_points(plot: Plot) -> list[str]:
         ):
             warnings.append(f'every {axis} is too small to be told from 0; set log = "{axis}"')
     return warnings
+
+
+def covered_points(plot: Plot) -> list[str]:
+    """Return a warning if two rows have one bar, or one cell of a heat map."""
+    if plot.kind not in ("bars", "heatmap"):
+        return []
+    axes = "xy" if plot.kind == "heatmap" else "x"
+    places = Counter(tuple(map(Decimal, row[: len(axes)])) for row in plot.rows if all(row[: len(axes)]))
+    for place, count in places.most_common(1):
+        if count > 1:
+            where = ", ".join(f"{axis} = {at}" for axis, at in zip(axes, place))
+            return [f"{count:,} rows have {where}, and are drawn over each other; choose one with 'where'"]
+    return []

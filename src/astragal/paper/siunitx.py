@@ -67,7 +67,7 @@ def column_type(grid: Grid, index: int) -> str:
     if after:
         options.append("table-align-text-after=false")
     if units and style.error_style == "pm":
-        options.append("uncertainty-mode=separate")
+        options.append("uncertainty-mode=separate,table-align-uncertainty=false")
     if any(cell.bold for cell in cells):
         options.append(_BOLD)
     return f"S[{','.join(options)}]"

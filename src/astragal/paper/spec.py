@@ -22,6 +22,7 @@ from astragal.language.vocabulary import VOCABULARY
 from astragal.numbers.graph import rational_of
 from astragal.numbers.number import Number, describe
 from astragal.numbers.standings import note, noting
+from astragal.numbers.typed import as_passed
 
 FORMAT = 1
 _SECTIONS = ("table", "macro", "figure", "claim")
@@ -87,9 +88,6 @@ class Entry:
                     values = formula(extended(names, scope))
                     TABLE_CELLS.require(len(scopes) + (len(values) if isinstance(values, Collection) else 0))
                     scopes += [scope | {variable: value} for value in items_of(values)]
-        return self.filtered(scopes, names)
-
-    def filtered(self, scopes: list[Any], names: Names) -> list[Any]:
         if "where" not in self:
             return scopes
         condition = self.formula("where")
@@ -111,7 +109,7 @@ class Formula:
         if self.expression is not None:
             return self.expression.evaluate(names)
         if inspect.isfunction(self.source):  # from Python: it gets the variables that it names
-            return self.source(*(names[name] for name in inspect.signature(self.source).parameters))
+            return self.source(*(as_passed(names[name]) for name in inspect.signature(self.source).parameters))
         if isinstance(self.source, float):
             return Number(self.source)
         return self.source if self.parts is None else [part(names) for part in self.parts]

@@ -22,7 +22,9 @@ def read_prose(entry: Entry, key: str, default: str = "") -> tuple[str, str]:
     latex = entry.get(own, str)
     with located(own):
         _require_whole(latex)
-    return entry.get(key, str, latex), latex.strip()
+    # After a rule or a line's end, LaTeX would take a bracket or a star for an option.
+    guard = "{}" if latex.lstrip().startswith(("[", "*")) else ""
+    return entry.get(key, str, latex), guard + latex.strip()
 
 
 def _require_whole(latex: str) -> None:

@@ -1,6 +1,7 @@
 """A table: from its description to its cells."""
 
 import ast
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +10,7 @@ from astragal.base.limits import TABLE_CELLS
 from astragal.base.progress import track
 from astragal.language.evaluator import Names, extended
 from astragal.language.typeset import typeset
+from astragal.language.vocabulary import VOCABULARY
 from astragal.numbers.number import Number
 from astragal.numbers.records import Conjecture, Estimate
 from astragal.numbers.standings import noting
@@ -43,7 +45,7 @@ def compute_table(entry: Entry, setting: Setting) -> tuple[Grid, Remarks]:
     for number, scope in enumerate(track(scopes, f"table {entry.get('name', str, '')}"), 1):
         try:
             rows.append(_row(columns, setting, scope, standings))
-            groups.append(None if group is None else group(extended(setting.names, scope)))
+            groups.append(None if group is None else _group_of(group, as_text, setting, scope))
         except AstragalError as error:
             raise placed_in_row(error, number, scope) from error.__cause__
     (caption, caption_latex), (note, note_latex) = read_prose(entry, "caption"), read_prose(entry, "note")
@@ -60,7 +62,25 @@ def compute_table(entry: Entry, setting: Setting) -> tuple[Grid, Remarks]:
         caption_latex=caption_latex,
         note_latex=note_latex,
     )
-    return grid, remarks.warning(*width_warnings(grid))
+    return grid, remarks.warning(*_taken_for_columns(columns, setting, scopes[0]), *width_warnings(grid))
+
+
+def _group_of(group: Formula, as_text: set[str], setting: Setting, scope: Names) -> Any:
+    """In a column of text, the versions 3.1 and 3.10 differ."""
+    named = _named(group)
+    text = _as_typed(group, scope) if named and named[0] in as_text else None
+    return group(extended(setting.names, scope)) if text is None else text
+
+
+def _taken_for_columns(columns: list[Column], setting: Setting, scope: Names) -> list[str]:
+    """Return a warning for each constant of ours, such as e, that stands where a column of data was surely meant."""
+    warnings = []
+    for column in columns if isinstance(scope, DataRow) else ():
+        names = extended(setting.names, scope, column.scope)
+        for name, is_header in filter(None, map(_named, filter(None, [column.formula, column.error]))):
+            if not (is_header or column.is_typeset) and name in VOCABULARY and names[name] is VOCABULARY[name]:
+                warnings.append(f"{column.place}: the data has no column '{name}', so that is the constant")
+    return warnings
 
 
 def _layout(entry: Entry, rows: int) -> str:
@@ -96,15 +116,16 @@ def _entry(column: Column, setting: Setting, scope: Names, rests_on: set[str]) -
     if column.is_typeset:
         return None, _typeset(column, setting, scope)
     style = column.style
-    if style.name == "text" and (text := _as_typed(column, scope)) is not None:
-        return None, present(text or None).cell(style)
     names = extended(setting.names, scope, column.scope)
+    if style.name == "text" and (text := _as_typed(column.formula, scope, column.scope)) is not None:
+        return column.formula(names) if column.best else None, present(text or None).cell(style)
     if isinstance(scope, DataRow):
         scope.has_read_decimals = False
     with noting() as standings:
         value = column.formula(names)
         error = None if column.error is None else column.error(names)
-    if isinstance(scope, DataRow) and scope.has_read_decimals:
+    is_computed = column.error is not None or not _named(column.formula)
+    if isinstance(scope, DataRow) and scope.has_read_decimals and is_computed:
         style = style.from_decimals
     look = resting_on(value, standings | rests_on | column.rests_on)
     if style.name == "text":
@@ -125,21 +146,22 @@ def _named(formula: Formula) -> tuple[str, bool] | None:
     return None
 
 
-def _as_typed(column: Column, scope: Names) -> str | None:
-    if not isinstance(scope, DataRow) or (named := _named(column.formula)) is None:
+def _as_typed(formula: Formula, scope: Names, hidden: Collection[str] = ()) -> str | None:
+    if not isinstance(scope, DataRow) or (named := _named(formula)) is None:
         return None
     name, is_header = named
     if is_header:
         return scope.text(name) if name in scope.data.headers else None
-    is_data = name in scope.data.variables and name not in column.scope
+    is_data = name in scope.data.variables and name not in hidden
     return scope.text(scope.data.header_of(name)) if is_data else None
 
 
 def _typeset(column: Column, setting: Setting, scope: Names) -> Cell:
     assert column.formula.expression is not None
     variables = extended(scope, column.scope)
-    if _named(column.formula) and _as_typed(column, scope) == "":
-        return present(None).cell(column.style)
+    text = _as_typed(column.formula, scope, column.scope)
+    if text is not None and stands_for_no_number(text or None):
+        return present(text or None).cell(column.style)
     return formula_cell(typeset(column.formula.expression.source, setting.formulas, variables))
 
 

@@ -3,6 +3,7 @@
 import re
 
 from astragal.paper.grid import Column, Grid
+from astragal.paper.latex import at_units
 from astragal.present.cells import Cell
 from astragal.present.markup import pieces
 
@@ -38,7 +39,16 @@ def _column_width(grid: Grid, index: int, column: Column) -> float:
     if column.wrap:
         return float(column.wrap) * _LINE
     cells = sorted(grid.cells(index), key=lambda cell: len(cell.latex))[-_LONGEST:]
-    return _SCALES[grid.size] * max(map(_cell_width, [column.header, *cells]))
+    widths = list(map(_cell_width, [column.header, *cells]))
+    if column.siunitx or grid.alignment(index) == "right":
+        widths.append(_aligned_width(grid.cells(index)))
+    return _SCALES[grid.size] * max(widths)
+
+
+def _aligned_width(cells: list[Cell]) -> float:
+    """Decimals line up at their units, so they need room for the longest part on each side."""
+    parts = [at_units(cell.latex) for cell in cells if cell.kind == "decimal"]
+    return sum(_mathematics_width(max(side, key=len)) for side in zip(*parts))
 
 
 def _cell_width(cell: Cell) -> float:

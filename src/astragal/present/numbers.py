@@ -19,7 +19,7 @@ from astragal.present.looks import Look, present
 from astragal.present.markup import decimal_latex, rational_latex
 from astragal.present.plots import COORDINATE_DIGITS
 
-_DOUBLE = 2**53  # JSON's readers lose the digits of a larger integer
+_DOUBLE = 2**53  # floats, and so JSON's readers, lose the digits of a larger integer
 _ALL_GIVEN_DIGITS = 100
 _MOST_TERMINATING = 15  # digits
 _PLACES_NEAR_ZERO = 13
@@ -99,7 +99,7 @@ class NumberLook(Look):
         x = self.value
         if x.is_infinite:
             return ""
-        if self.rational is not None and self.rational.q == 1 and abs(x) < 10**COORDINATE_DIGITS:
+        if self.rational is not None and self.rational.q == 1 and abs(x) < _DOUBLE:
             return str(x)
         try:
             return x.digits(COORDINATE_DIGITS)

@@ -1,13 +1,17 @@
-"""A decimal from an author's data. It prints as it was typed, and is rounded, but never padded."""
+"""An author's own numbers. A decimal from data prints as it was typed, and is rounded, but never padded."""
 
 from dataclasses import replace
 from typing import Any
 
+from astragal.numbers.literals import read_rational
+from astragal.numbers.printed import given
 from astragal.numbers.rounding import Rounded, Rule
 from astragal.numbers.typed import TypedDecimal, typing_of
 from astragal.present.cells import Cell, Style, decimal_cell, typed_cell
 from astragal.present.looks import present
 from astragal.present.numbers import NumberLook
+
+_FLOAT_DIGITS = 15
 
 
 @present.register(TypedDecimal)
@@ -19,13 +23,13 @@ class TypedLook(NumberLook):
         self.typing = typing
 
     def coordinate(self) -> str:
-        return str(self.typing.digits) if self.typing.is_percent else self.typing.text
+        return self.typing.plain
 
     def cell(self, style: Style) -> Cell:
         if style.name == "fraction":
             return super().cell(style)
         typed, own = self.typing.digits, self._own(style)
-        rounded = self.rounded(own.rule()) if style.has_count else typed
+        rounded = self.rounded(own.rule()) if own.has_count else typed
         if rounded == typed and style.name == "auto":
             return typed_cell(self.typing, own)
         is_cut = style.rounding == "truncate" and rounded.value != typed.value
@@ -49,3 +53,16 @@ class TypedLook(NumberLook):
         if style.name == "auto" and self.typing.power is not None and has_its_places:
             return replace(style, name="scientific", places=None)
         return style
+
+
+@present.register(float)
+class FloatLook(NumberLook):
+    """It is only given, but it rounds as its shortest decimal does: as an interval, 0.55 has no first place."""
+
+    def __init__(self, value: float) -> None:
+        super().__init__(given(value))
+        self._shortest = repr(float(value))
+
+    def rounded(self, rule: Rule) -> Rounded:
+        rounded = rule.of_rational(read_rational(self._shortest))
+        return rounded if len(rounded.figures) < _FLOAT_DIGITS else super().rounded(rule)

@@ -15,7 +15,7 @@ class TextLook(Look):
     """Where a number is needed, text is read as one."""
 
     def cell(self, style: Style) -> Cell:
-        cell = words(self.value)
+        cell = words(str(self.value))  # as plain text, even a "False" is not empty
         return replace(cell, kind="missing") if stands_for_no_number(self.value) else cell
 
     def cell_with_error(self, style: Style, error: Any) -> Cell:

@@ -286,7 +286,9 @@ def free_names(tree: ast.expr) -> set[str]:
 
 
 def _text_in(value: Any) -> str:
-    items = value.values() if isinstance(value, Mapping) else value if isinstance(value, list | tuple) else [value]
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    items = value if isinstance(value, list | tuple) else [value]
     return " ".join(item for item in items if isinstance(item, str))
 
 

@@ -51,7 +51,8 @@ def versions():
 def main(keys):
     rows = dict(re.findall(r"^\| `([\w-]+)` \| (.*) \|$", PAGE.read_text() if PAGE.exists() else "", re.MULTILINE))
     timings = {w.key: lambda w=w: timed(w) for w in WORKLOADS}
-    for key in keys or [*timings, *STUDIES]:
+    # Studies go last: they run in this process, and a child inherits its peak memory.
+    for key in sorted(keys, key=lambda key: key in STUDIES) or [*timings, *STUDIES]:
         rows[key] = " | ".join((timings | STUDIES)[key]())
         print(rows[key], flush=True)
         tables = [

@@ -45,7 +45,9 @@ def _to_mpf(context: Any, x: arb) -> Any:
 
 def _to_ball(x: Any) -> arb:
     negative, mantissa, exponent, bits = x._mpf_
-    return NAN if bits < 0 else arb((int(-mantissa if negative else mantissa), int(exponent)))
+    if bits < 0:
+        return NAN
+    return arb((int(-mantissa if negative else mantissa), int(exponent)))
 
 
 def _agreed(rough: arb, fine: arb) -> arb:

@@ -137,7 +137,8 @@ def _absolute(x: Bounds) -> Bounds:
 def _whole_power(x: Bounds, n: int) -> Bounds:
     if n <= 0:
         return _reciprocal(_whole_power(x, -n)) if n else Bounds(_ONE, _ONE)
-    return Bounds(*(end if end.is_infinite else end**n for end in (x if n % 2 else _absolute(x))))
+    base = x if n % 2 else _absolute(x)
+    return Bounds(*(end if end.is_infinite else end**n for end in base))
 
 
 def _power(base: Bounds, exponent: Bounds) -> Bounds:

@@ -106,9 +106,9 @@ def _last_before(printer: Printer, stop: Tree) -> str:
     if not offset:
         return printer.latex(rest)
     is_remainder = isinstance(rest, ast.BinOp) and isinstance(rest.op, ast.Mod)
-    return (
-        f"{printer.latex(rest, Tight.ATOM if is_remainder else Tight.SUM)} {'+' if offset > 0 else '-'} {abs(offset)}"
-    )
+    shown = printer.latex(rest, Tight.ATOM if is_remainder else Tight.SUM)
+    sign = "+" if offset > 0 else "-"
+    return f"{shown} {sign} {abs(offset)}"
 
 
 def _bounds_of_range(items: Tree) -> list[Tree] | None:

@@ -86,4 +86,6 @@ def _item_width(tokens: list[str]) -> float:
         return max(_item_width(tokens), _item_width(tokens)) + _NARROW
     if token in ("^", "_"):
         return _SCRIPT * _item_width(tokens)
-    return _OPERATOR if token in _OPERATORS else _width(token[-1:] if token == r"\," else token[:1])
+    if token in _OPERATORS:
+        return _OPERATOR
+    return _width(token[-1:] if token == r"\," else token[:1])

@@ -122,7 +122,8 @@ def typed_cell(typing: Typing, style: Style) -> Cell:
 
 def uncertain_cell(middle: Rounded, error: Rounded, style: Style) -> Cell:
     """Show a value with its error. In the scientific style, they share a power of ten."""
-    power = (middle if middle.mantissa else error).leading if style.name == "scientific" else None
+    scale = middle if middle.mantissa else error
+    power = scale.leading if style.name == "scientific" else None
     middle, error = (x.shifted(style.shift - (power or 0)) for x in (middle, error))
     cell = _digits_cell(middle.positional(), style)
     if style.error_style == "pm":

@@ -80,10 +80,13 @@ def unit_integral(g: Callable[[arb], arb]) -> arb:
     return _agreed(*runs) + error(g(edge) * edge * bits**2)
 
 
-def numerical_sum(term: Terms, smooth: Function | None, start: int) -> arb:
-    """Return Σ term(k) over k ≥ start. `smooth` is the term as a function of a real k, if it is one."""
+def numerical_sum(term: Terms, smooth: Function | None, start: int, whole: Terms | None = None) -> arb:
+    """Return Σ term(k) over k ≥ start. `smooth` is the term as a function of a real k, if it is one.
+
+    If the terms are a part of complex ones, the size of the `whole` says how they fall: a part may pass through zero.
+    """
     term = cache(term)
-    count, decay, alternating = _survey(term, start, 60 if smooth else 15)
+    count, decay, alternating = _survey(term, whole or term, start, 60 if smooth else 15)
     if decay > _FAST_DECAY:
         return _direct(term, start, count)
     if decay < (_SLOWEST_ALTERNATING_DECAY if alternating else _SLOWEST_DECAY):
@@ -98,10 +101,10 @@ def numerical_sum(term: Terms, smooth: Function | None, start: int) -> arb:
         return _agreed(*(_richardson(term, start, end - start) for end in ends))
 
 
-def _survey(term: Terms, start: int, doublings: int) -> tuple[int, float, bool]:
+def _survey(term: Terms, whole: Terms, start: int, doublings: int) -> tuple[int, float, bool]:
     """Look at terms ever farther out. Return how many to add one by one, the power of k that they fall by in the
     end, and whether they alternate there."""
-    samples = [[term(start + 2**j + i) for i in range(6)] for j in range(doublings + 1)]
+    samples = [[whole(start + 2**j + i) for i in range(6)] for j in range(doublings + 1)]
     if not all(t.is_finite() for sample in samples for t in sample):
         raise Undecided("a term is not proved to be finite")
     sizes = [max(t.abs_upper() for t in sample) for sample in samples]
@@ -118,7 +121,7 @@ def _survey(term: Terms, start: int, doublings: int) -> tuple[int, float, bool]:
     count = max(_SCANNED, 2 ** (max(rising, default=0) + 1))
     if count > _MOST_TERMS // 4:
         raise Undecided("the terms do not fall steadily within reach")
-    late = [term(start + count + i) for i in range(64)], samples[-1]
+    late = [term(start + count + i) for i in range(64)], [term(start + 2**doublings + i) for i in range(6)]
     return count, decay, all(a * b < 0 for run in late for a, b in pairwise(run))
 
 

@@ -8,15 +8,29 @@ from typing import Any
 
 from flint import arb, arb_series, ctx, fmpq
 
+from astragal.analysis import cauchy
 from astragal.base.errors import InputError
 from astragal.base.scope import working
 from astragal.functions.formulas import substitute
+from astragal.functions.table import rules_of
 from astragal.numbers import tape
 from astragal.numbers.balls import NAN, Ball, compose, constant_term
-from astragal.numbers.graph import is_constant, rational_of, refusal_of, standing_of, taken, variable_of
+from astragal.numbers.graph import (
+    arguments_of,
+    is_complex,
+    is_constant,
+    operation_of,
+    rational_of,
+    refusal_of,
+    require_real,
+    standing_of,
+    taken,
+    variable_of,
+)
 from astragal.numbers.literals import is_formula
 from astragal.numbers.number import Number, Real, apply, describe, node, redone
 from astragal.numbers.operation import Mode, Operation
+from astragal.numbers.pairs import parts_of, rectangular
 from astragal.numbers.standings import Graded, keeps_standing
 
 _MARGIN = fmpq(1, 2**100)  # on both sides of a point, within which a branch must go one way for a derivative
@@ -37,6 +51,10 @@ class Function(Graded):
     def steps(self) -> list[Number]:
         return tape.steps_of(self.body)
 
+    @cached_property
+    def _has_series(self) -> bool:
+        return all(map(_has_a_rule_for_series, self.steps))
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Function, (self.body,)
 
@@ -45,6 +63,12 @@ class Function(Graded):
         other = Function(body)
         other.defined_steps = self.defined_steps
         return other
+
+    def by_parts(self, tool: Callable[[Function], Number]) -> Number:
+        """Apply a linear tool for real functions: to each part, if this one is complex."""
+        if not is_complex(self.body):
+            return tool(self)
+        return rectangular(*(tool(self.part(part)) for part in parts_of(self.body)))
 
     def at(self, x: Real) -> Number:
         """Return f(x), exact wherever each step is."""
@@ -58,11 +82,24 @@ class Function(Graded):
         """Enclose f(ξ), f′(ξ), f″(ξ)/2, … for every ξ in the ball. All are NaN unless f is smooth there."""
         if length == 1:
             return [self.on(x)]
+        if not self._has_series:
+            if not self.on(x).is_finite():
+                return [NAN] * length
+            return cauchy.taylor(partial(self.on, mode=Mode.ANALYTIC), x, length)
         with working(ctx.prec, length):
             value = self.on(arb_series([x, 1]), Mode.TAYLOR)
         if isinstance(value, arb_series):
             return [value[k] for k in range(length)]
         return [NAN] * length if value is NAN else [value] + [arb(0)] * (length - 1)
+
+
+def _has_a_rule_for_series(step: Number) -> bool:
+    if is_complex(step):
+        return False
+    rules = rules_of(operation_of(step))
+    if rules is None:
+        return True
+    return rules.has_series and (not rules.parameters or all(map(is_constant, arguments_of(step)[:-1])))
 
 
 def called_once(f: Callable[[Number], Any], lower: Number, upper: Number) -> tuple[Number, Any]:
@@ -105,6 +142,7 @@ class Interval:
         self.lower = taken(Number(lower))
         self.upper = taken(Number(upper))
         for end in (self.lower, self.upper):
+            require_real(end, "an interval")
             if end.is_infinite or not is_constant(end):
                 raise InputError(f"an end of the interval must be a finite constant, not {describe(end)}")
         if not self.lower < self.upper:
@@ -122,7 +160,9 @@ class Interval:
         return self.lower + (self.upper - self.lower) * t
 
     def trace(self, f: Callable[[Number], Real]) -> Function:
-        return trace(f, Number(self.start), Number(self.stop), self.point)
+        function = trace(f, Number(self.start), Number(self.stop), self.point)
+        require_real(function.body, "a search for roots or extrema")
+        return function
 
 
 def _derivative(mode: Mode, function: Function, x: Ball) -> Ball:
@@ -139,10 +179,12 @@ _DERIVATIVE = Operation("derivative", _derivative)
 
 @keeps_standing
 def derivative(f: Callable[[Number], Real], x: Real) -> Number:
-    """The derivative of f at x, enclosed. f must be smooth around x.
+    """The derivative of f at x, enclosed. f must be smooth around x, which is real.
 
     >>> derivative(lambda x: 1 / (1 + x**2), 2).digits(5)
     '-0.16000'
     """
     point = taken(Number(x))
-    return apply(_DERIVATIVE, trace(f, point - _MARGIN, point + _MARGIN), point)
+    require_real(point, "the point of a derivative")
+    function = trace(f, point - _MARGIN, point + _MARGIN)
+    return function.by_parts(lambda part: apply(_DERIVATIVE, part, point))

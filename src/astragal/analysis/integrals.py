@@ -5,13 +5,13 @@ from collections.abc import Callable
 from flint import acb, arb, ctx
 
 from astragal.analysis import extrapolation, poles
-from astragal.analysis.function import Function, trace
+from astragal.analysis.function import Function, as_callable, trace
 from astragal.analysis.ranges import range_on
 from astragal.base.errors import DomainError, InputError, Undecided
 from astragal.base.interrupts import carrying_errors
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, magnitude
-from astragal.numbers.graph import ball_at, is_constant, taken
+from astragal.numbers.graph import ball_at, is_complex, is_constant, taken
 from astragal.numbers.number import Number, Real, node
 from astragal.numbers.operation import Mode, Operation, real_only
 from astragal.numbers.standings import keeps_standing
@@ -29,7 +29,7 @@ _EVALUATIONS_PER_BIT = 2000
 
 @keeps_standing
 def integral(f: Callable[[Number], Real], lower: Real, upper: Real) -> Number:
-    """The integral of f from `lower` to `upper`.
+    """The integral of f from `lower` to `upper`: along a straight line, if they are complex.
 
     It is enclosed if f is bounded on a finite interval. It is numerical if an end is infinite or singular. A
     singularity inside the interval is undecided: split the integral there.
@@ -40,9 +40,17 @@ def integral(f: Callable[[Number], Real], lower: Real, upper: Real) -> Number:
     a, b = taken(Number(lower)), taken(Number(upper))
     if not (is_constant(a) and is_constant(b)):
         raise InputError("the ends of an integral must be constants")
+    if is_complex(a) or is_complex(b):
+        if a.is_infinite or b.is_infinite:
+            raise InputError("a path with a complex end must be finite; integrate along a real parameter instead")
+        along = as_callable(f)
+        return (b - a) * integral(lambda t: along(a + (b - a) * t), 0, 1)
     if a >= b:
         return Number(0) if a == b else -integral(f, b, a)
-    function = trace(f, a, b)
+    return trace(f, a, b).by_parts(lambda function: _by_the_first_way(function, a, b))
+
+
+def _by_the_first_way(function: Function, a: Number, b: Number) -> Number:
     for way in _WAYS:
         if (value := way(function, a, b)) is not None:
             return value

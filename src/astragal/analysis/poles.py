@@ -14,17 +14,18 @@ from astragal.base.scope import working
 from astragal.functions.table import rules_of
 from astragal.numbers import arithmetic
 from astragal.numbers.balls import sign
+from astragal.numbers.complexes import COMPLEX_POWER
 from astragal.numbers.graph import arguments_of, is_constant, operation_of
 from astragal.numbers.number import Number
 
 _DOUBLINGS = 128  # how far to look for a change of sign: 2^this
 _BITS = 4 * _DOUBLINGS
-_POWERS = (arithmetic.RATIONAL_POWER, arithmetic.REAL_POWER)
+_POWERS = (arithmetic.RATIONAL_POWER, arithmetic.REAL_POWER, COMPLEX_POWER)
 
 
 def require_terms(function: Function, start: int) -> None:
     """Try the term wherever a divisor, a base or a function's argument passes a point at which it may fail."""
-    suspects = {k for step in function.steps for g in _dangers(step) for k in _crossings(g, start)}
+    suspects = {k for step in function.steps for g in _dangers(step) for k in _crossings(g.real, start)}
     for k in sorted(suspects):
         with located(f"at k = {k}"), working(_BITS + 4 * k.bit_length()):
             for step in function.steps:
@@ -86,6 +87,8 @@ def _factors(x: Number) -> Iterator[Number]:
 
 def _crossings(g: Number, start: int) -> Iterator[int]:
     """Yield the integers from `start` on that are at or just after a zero of g, as far as they can be found."""
+    if is_constant(g):
+        return
     if (p := polynomial_in(g)) is not None and not p.is_zero():
         yield from (int(root) for root, _ in p.roots() if root.q == 1 and root >= start)
     function = Function(g)

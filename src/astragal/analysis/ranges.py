@@ -16,7 +16,16 @@ from astragal.base.errors import DomainError, Undecided, located
 from astragal.functions.table import rules_of
 from astragal.numbers import arithmetic, tape
 from astragal.numbers.balls import NAN, horner, hull, integer_power, sign, simplest_between
-from astragal.numbers.graph import arguments_of, ball_at, is_constant, operation_of, refusal, taken, variable_of
+from astragal.numbers.graph import (
+    arguments_of,
+    ball_at,
+    is_complex,
+    is_constant,
+    operation_of,
+    refusal,
+    taken,
+    variable_of,
+)
 from astragal.numbers.number import Number, node, redone
 from astragal.numbers.operation import Mode
 
@@ -73,6 +82,8 @@ def _may_clip(function: Function, step: Number) -> bool:
 def _margins(step: Number) -> list[Number] | None:
     """Return functions whose being ≥ 0 keeps the step inside its closed domain; or None if it has no such domain."""
     operation, arguments = operation_of(step), arguments_of(step)
+    if is_complex(step):
+        return None
     if operation is arithmetic.RATIONAL_POWER and arguments[1].q != 1:
         return [arguments[0]]
     if operation is arithmetic.REAL_POWER:

@@ -1,9 +1,11 @@
 """Certified roots: subdivision finds and separates them all, and interval Newton narrows each."""
 
 from collections.abc import Callable
+from math import prod
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx, fmpq, fmpz_poly
 
+from astragal.analysis.annihilators import annihilator
 from astragal.analysis.boxes import MOST_BOXES, MOST_HALVINGS, Box, describe_boxes, halves, merged, precision_for
 from astragal.analysis.function import Function, Interval
 from astragal.analysis.ranges import over
@@ -157,4 +159,13 @@ def _newton(function: Function, order: int, lower: fmpq, upper: fmpq) -> arb:
     return x
 
 
-_ROOT = Operation("root", real_only(_newton))
+def _polynomial(function: Function, order: int, lower: fmpq, upper: fmpq) -> fmpz_poly | None:
+    """Return the factor of the annihilator that vanishes at the root, or all those that may."""
+    if (multiple := annihilator(function, order)) is None:
+        return None
+    with working(2 * _GUESSING_BITS):
+        root = _newton(function, order, lower, upper)
+        return prod((factor for factor, _ in multiple.factor()[1] if factor(root).contains(0)), start=fmpz_poly([1]))
+
+
+_ROOT = Operation("root", real_only(_newton), polynomial=_polynomial)

@@ -11,9 +11,18 @@ from flint import fmpq, fmpq_poly
 
 from astragal.base.errors import LimitError
 from astragal.functions.table import rules_of
-from astragal.numbers import arithmetic
+from astragal.numbers import arithmetic, complexes
 from astragal.numbers.balls import endpoints, magnitude
-from astragal.numbers.graph import arguments_of, ball_at, is_constant, operation_of, rational_of, same, variable_of
+from astragal.numbers.graph import (
+    arguments_of,
+    ball_at,
+    is_complex,
+    is_constant,
+    operation_of,
+    rational_of,
+    same,
+    variable_of,
+)
 from astragal.numbers.number import Number, inf
 from astragal.numbers.tape import steps_of
 
@@ -52,6 +61,8 @@ def bounds(x: Number, within: Bounds | None = None) -> Bounds:
         if variable_of(step) is step:
             lower, upper = map(bounds, arguments_of(step))
             return within or Bounds(lower.lower, upper.upper)
+        if is_complex(step):
+            return _ANYTHING
         try:
             return _step_bounds(step, *parts)
         except LimitError:
@@ -61,6 +72,8 @@ def bounds(x: Number, within: Bounds | None = None) -> Bounds:
 
 
 def _constant_bounds(x: Number) -> Bounds:
+    if is_complex(x):
+        return _ANYTHING
     if operation_of(x) is None:
         return Bounds(x, x)
     ball = ball_at(x, 64)
@@ -87,6 +100,8 @@ def _step_bounds(step: Number, *parts: Bounds) -> Bounds:
             return _product(x, _reciprocal(y))
         case arithmetic.ABSOLUTE:
             return _absolute(x)
+        case complexes.MODULUS:
+            return Bounds(_ZERO, inf)
         case arithmetic.FLOOR:
             return Bounds(*(end if end.is_infinite else end // 1 for end in x))
         case arithmetic.LARGER:

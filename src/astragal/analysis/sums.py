@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import prod
 
 from flint import arb, ctx, fmpq, fmpz
@@ -15,9 +16,10 @@ from astragal.functions import exp, log
 from astragal.numbers.balls import endpoints, error
 from astragal.numbers.compare import is_surely_less
 from astragal.numbers.decide import accurate_ball, require_existence
-from astragal.numbers.graph import ball_at, rational_of, taken, variable_of
+from astragal.numbers.graph import ball_at, is_complex, rational_of, require_real, standing_of, taken, variable_of
 from astragal.numbers.number import Number, Real, inf, node, whole
 from astragal.numbers.operation import Operation, real_only
+from astragal.numbers.pairs import as_complex, parts_of, rectangular
 from astragal.numbers.records import STABLE
 from astragal.numbers.standings import keeps_standing
 
@@ -33,6 +35,7 @@ class Sequence:
     term: Callable[[Real], Real]
     start: int
     function: Function | None
+    whole: Function | None = None  # the complex term that this is a part of
 
     @staticmethod
     def of(term: Callable[[Real], Real], start: int) -> "Sequence":
@@ -44,6 +47,16 @@ class Sequence:
         except Exception:  # it wants a real integer, or branches on it: whatever it raises, it can be called on each k
             return untraced
 
+    @property
+    def is_complex(self) -> bool:
+        return is_complex(self.at(self.start) if self.function is None else self.function.body)
+
+    def parts(self) -> list["Sequence"]:
+        """Return the real sequences of the real and the imaginary parts."""
+        graphs = [None, None] if self.function is None else map(Function, parts_of(self.function.body))
+        terms = [partial(_part_of_term, self.term, which) for which in (0, 1)]
+        return [Sequence(term, self.start, graph, self.function) for term, graph in zip(terms, graphs)]
+
     def at(self, k: int) -> Number:
         """k goes in as a Number, so that 1/k stays exact in Python too."""
         with located(f"at k = {k}"):
@@ -51,6 +64,10 @@ class Sequence:
 
     def before(self, stop: int) -> list[Number]:
         return [self.at(k) for k in range(self.start, stop)]
+
+
+def _part_of_term(term: Callable[[Real], Real], which: int, k: Real) -> Number:
+    return parts_of(Number(term(k)))[which]
 
 
 Way = Callable[[Sequence], Number | None]
@@ -96,7 +113,8 @@ def _hypergeometric_sum(terms: Sequence) -> Number | None:
         parts = [_tail(t, reading.regular, alone=len(reading.terms) == 1) for t in reading.terms]
     except NotHypergeometric:
         return None
-    return sum(parts, sum(head, Number(0)))
+    total = sum(parts, sum(head, Number(0)))
+    return as_complex(total) if terms.is_complex else total
 
 
 def _hypergeometric_product(factors: Sequence) -> Number | None:
@@ -141,15 +159,22 @@ def _tail(term: Term, n: int, alone: bool) -> Number:
         if step.bottom == 1:
             return first / (1 - z * step.top[0])
         return first * node(tails.GEOMETRIC, *_integers(step), n, z)
-    if term.ratio == Rational.of(1) and rational_of(term.z) in (1, -1):
+    if term.ratio == Rational.of(1) and standing_of(term.z) == "exact":
         core, r = Function(term.core).at(n), term.factor
         if term.z == 1 and r.degree <= -2:
             return core * node(tails.RATIONAL_SUM, *_integers(r), n)
-        if term.z == -1 and r.degree <= -1:  # the terms tend to zero, so they may be taken in pairs
-            return core * node(tails.RATIONAL_SUM, *_integers(r.at(2, n) + r.at(2, n + 1) * Rational.of(-1)), 0)
+        if term.z == -1 and r.degree <= -1:
+            return core * _alternating(r.at(1, n))
+        if term.z**2 == -1 and r.degree <= -1:
+            return core * (_alternating(r.at(2, n)) + term.z * _alternating(r.at(2, n + 1)))
     if alone and _diverges(step, z) and first != 0:
         raise DomainError("the sum diverges")
     raise NotHypergeometric
+
+
+def _alternating(r: Rational) -> Number:
+    """Return r(0) − r(1) + r(2) − …. The terms tend to zero, so they may be taken in pairs."""
+    return node(tails.RATIONAL_SUM, *_integers(r.at(2, 0) + r.at(2, 1) * Rational.of(-1)), 0)
 
 
 def _diverges(step: Rational, z: Number) -> bool:
@@ -157,6 +182,8 @@ def _diverges(step: Rational, z: Number) -> bool:
     limit, degree = z * step.top.leading_coefficient(), step.top.degree()
     if step.degree > 0 or (rational_of(limit) not in (1, -1) and abs(limit) > 1):
         return True
+    if is_complex(limit):
+        return False
     c = step.top[degree - 1] / step.top[degree] - step.bottom[degree - 1] if degree else fmpq(0)
     return c >= (-1 if limit > 0 else 0)
 
@@ -176,12 +203,22 @@ def _product_tail(function: Function, reading: Reading) -> Number:
         if not _is_geometric(step, z):
             raise NotHypergeometric
         parts.append((Function(term.at_variable(variable_of(function.body))), *_integers(step), Function(z)))
-    return node(tails.GEOMETRIC_PRODUCT, function, parts, reading.regular)
+    operation = tails.COMPLEX_PRODUCT if is_complex(function.body) else tails.GEOMETRIC_PRODUCT
+    return node(operation, function, parts, reading.regular)
 
 
-def _extrapolated(function: Function, start: int) -> arb:
+def _sum_by_parts(terms: Sequence) -> Number | None:
+    if not terms.is_complex:
+        return None
+    return rectangular(*(_by_the_first_way(_WAYS_TO_SUM, part) for part in terms.parts()))
+
+
+def _extrapolated(function: Function, start: int, whole: Function | None = None) -> arb:
+    def terms_of(f: Function) -> extrapolation.Terms:
+        return lambda k: extrapolation.value_at(f, lambda: arb(k))
+
     with working(min(ctx.prec, 8 * extrapolation.MOST_BITS)):
-        return extrapolation.numerical_sum(lambda k: extrapolation.value_at(function, lambda: arb(k)), function, start)
+        return extrapolation.numerical_sum(terms_of(function), function, start, terms_of(whole) if whole else None)
 
 
 _EXTRAPOLATED = Operation("extrapolated sum", real_only(_extrapolated), standing="numerical")
@@ -191,7 +228,7 @@ def _extrapolated_sum(terms: Sequence) -> Number | None:
     if terms.function is None:
         return None
     poles.require_terms(terms.function, terms.start)
-    value = node(_EXTRAPOLATED, terms.function, terms.start)
+    value = node(_EXTRAPOLATED, terms.function, terms.start, terms.whole)
     return value if extrapolation.is_settled(ball_at(value, _TRIAL_BITS), _SETTLED_BITS) else None
 
 
@@ -201,10 +238,16 @@ def _sum_of_calls(terms: Sequence) -> Number | None:
         return None
     bits = extrapolation.MOST_BITS
     with working(bits):
-        ball = extrapolation.numerical_sum(lambda k: accurate_ball(terms.at(k), bits), None, terms.start)
+        ball = extrapolation.numerical_sum(lambda k: accurate_ball(_real_term(terms, k), bits), None, terms.start)
         if not extrapolation.is_settled(ball, _SETTLED_BITS):
             return None
         return node(STABLE, *endpoints(ball + error(abs(ball) / 2**bits)))
+
+
+def _real_term(terms: Sequence, k: int) -> Number:
+    with located(f"at k = {k}"):
+        require_real(term := terms.at(k), "a sum whose first term is real")
+    return term
 
 
 def _product_by_logarithms(factors: Sequence) -> Number | None:
@@ -214,7 +257,7 @@ def _product_by_logarithms(factors: Sequence) -> Number | None:
         function = Function(log(function.body))
     logarithms = Sequence(lambda k: log(factors.term(k)), first, function)
     try:
-        rest = _by_the_first_way((_extrapolated_sum, _sum_of_calls), logarithms)
+        rest = _by_the_first_way((_sum_by_parts, _extrapolated_sum, _sum_of_calls), logarithms)
     except DomainError as failure:  # of the logarithm, perhaps, and not of the factor
         raise Undecided(
             f"the factors after the first {_LEADING_FACTORS} must be positive: {reason_of(failure)}"
@@ -223,5 +266,5 @@ def _product_by_logarithms(factors: Sequence) -> Number | None:
 
 
 # Each way returns the value, or None to leave it to the next.
-_WAYS_TO_SUM = (_hypergeometric_sum, _extrapolated_sum, _sum_of_calls)
+_WAYS_TO_SUM = (_hypergeometric_sum, _sum_by_parts, _extrapolated_sum, _sum_of_calls)
 _WAYS_TO_MULTIPLY = (_hypergeometric_product, _product_by_logarithms)

@@ -13,9 +13,9 @@ from astragal.base.limits import SUM_TERMS
 from astragal.base.progress import task
 from astragal.base.scope import working
 from astragal.base.splitting import Block, split
-from astragal.numbers.balls import NAN, error, hull, magnitude, stopping_bits
-from astragal.numbers.graph import ball_at
-from astragal.numbers.operation import Operation, real_only
+from astragal.numbers.balls import NAN, Ball, complex_error, error, hull, magnitude, stopping_bits
+from astragal.numbers.graph import ball_at, is_complex
+from astragal.numbers.operation import Mode, Operation, Values, real_only
 
 Coefficients = list[fmpz]
 
@@ -24,20 +24,22 @@ _LARGEST_STRIDE = 2**15  # terms between two looks at the tail
 _DEAR = 100  # what a step costs against the limit on terms, where it is more than a few integer operations
 
 
-def ratio_bound(top: Coefficients, bottom: Coefficients, z: arb, n: int) -> arb:
+def ratio_bound(top: Coefficients, bottom: Coefficients, z: Ball, n: int) -> arb:
     """Bound |z·top(k)/bottom(k)| for all k ≥ n, by evaluating it in 1/k on [0, 1/n]. Needs deg top ≤ deg bottom."""
     if n < 1:
         return NAN
     x = hull(arb(0), fmpq(1, n))
     padded = top + [fmpz(0)] * (len(bottom) - len(top))
-    return abs(z * arb_poly(padded[::-1])(x) / arb_poly(bottom[::-1])(x)).upper()
+    return abs(abs(z) * arb_poly(padded[::-1])(x) / arb_poly(bottom[::-1])(x)).upper()
 
 
-def _geometric(top: Coefficients, bottom: Coefficients, n: int, z: arb) -> arb:
+def _geometric(mode: Mode, top: Coefficients, bottom: Coefficients, n: int, z: Ball) -> Ball:
     """Return Σ t_k over k ≥ n, where t_n = 1 and t_{k+1}/t_k = z·top(k)/bottom(k).
 
     Once every later ratio is at most θ < 1, the terms from t on sum to at most |t|/(1 − θ).
     """
+    if mode.is_smooth:
+        return NAN
     p, q = fmpz_poly(top), fmpz_poly(bottom)
     first, stride = n, _LEAF
     total, term = arb(0), arb(1)
@@ -48,7 +50,7 @@ def _geometric(top: Coefficients, bottom: Coefficients, n: int, z: arb) -> arb:
                 rest = abs(term) / (1 - theta)
                 missing_bits = magnitude(rest) - magnitude(total) + stopping_bits()
                 if missing_bits <= 0 or term.is_zero():
-                    return total + error(rest)
+                    return total + (complex_error(rest) if mode is Mode.COMPLEX else error(rest))
                 bits_per_term = max(float(-theta.log_base(2)), 1e-30) if theta > 0 else inf
                 stride = min(stride, int(missing_bits / bits_per_term) + 1)
             SUM_TERMS.require(n + stride - first)
@@ -110,7 +112,7 @@ def _rational_product(top: Coefficients, bottom: Coefficients, n: int) -> arb:
 
 def _geometric_product(
     factor: Function, parts: list[tuple[Function, Coefficients, Coefficients, Function]], n: int
-) -> arb:
+) -> Ball:
     """Return Π factor(k) over k ≥ n, where factor − 1 is the sum of the `parts`: terms, with their ratios.
 
     If the later |factor − 1| sum to s, their product is within exp(s) − 1 of 1.
@@ -123,7 +125,7 @@ def _geometric_product(
                 theta = ratio_bound(top, bottom, ball_at(z.body, ctx.prec), n)
                 rest += abs(ball_at(term.at(n), ctx.prec)) / (1 - theta) if theta < 1 else NAN
             if rest < arb((1, -stopping_bits())):
-                return total * (1 + error(rest.expm1()))
+                return total * (1 + (complex_error if is_complex(factor.body) else error)(rest.expm1()))
             SUM_TERMS.require(_DEAR * (n - first))
             for k in range(n, n + _LEAF):
                 total *= ball_at(factor.at(k), ctx.prec)
@@ -131,7 +133,8 @@ def _geometric_product(
     return NAN
 
 
-GEOMETRIC = Operation("geometric sum", real_only(_geometric))
+GEOMETRIC = Operation("geometric sum", _geometric, values=Values.EITHER)
 RATIONAL_SUM = Operation("rational sum", real_only(_rational_sum))
 RATIONAL_PRODUCT = Operation("rational product", real_only(_rational_product))
 GEOMETRIC_PRODUCT = Operation("geometric product", real_only(_geometric_product))
+COMPLEX_PRODUCT = Operation("complex geometric product", real_only(_geometric_product), values=Values.COMPLEX)

@@ -11,11 +11,14 @@ from typing import Any
 from flint import fmpq, fmpq_poly
 
 from astragal.analysis.function import Function
-from astragal.functions import exp
+from astragal.functions import exp, golden_ratio, sqrt
 from astragal.numbers import arithmetic
 from astragal.numbers.balls import horner
+from astragal.numbers.compare import is_surely_less
+from astragal.numbers.complexes import COMPLEX_POWER, RECTANGULAR
 from astragal.numbers.graph import arguments_of, is_constant, operation_of, rational_of, variable_of
 from astragal.numbers.number import Number
+from astragal.numbers.pairs import I, on_the_axis
 
 _MOST_TERMS, _MOST_DEGREE = 64, 400
 _ONE = Number(1)
@@ -121,20 +124,22 @@ class Reading:
             return _product(*map(self._of, arguments))
         if operation == arithmetic.QUOTIENT:
             return _product(self._of(arguments[0]), self._inverse(self._of(arguments[1])))
-        if operation == arithmetic.RATIONAL_POWER and arguments[1].q == 1 and abs(arguments[1]) <= _MOST_DEGREE:
-            base, result = self._of(arguments[0]), [Term(_UNIT)]
-            base = base if arguments[1] >= 0 else self._inverse(base)
-            for _ in range(abs(int(arguments[1]))):
-                result = _product(result, base)
-            return result
+        if operation == RECTANGULAR:
+            return _collected(self._of(arguments[0]) + _product(self._of(arguments[1]), [Term(_UNIT, I)]))
+        if operation in (arithmetic.RATIONAL_POWER, COMPLEX_POWER) and not is_constant(arguments[0]):
+            return self._power(self._of(arguments[0]), rational_of(Number(arguments[1])))
+        if operation == COMPLEX_POWER and is_surely_less(Number(0), abs(arguments[0])):
+            return [Term(_UNIT, x, _real_if_it_is(arguments[0] ** self._slope(arguments[1])))]
         if operation == arithmetic.REAL_POWER and variable_of(arguments[0]) is None and rational_of(arguments[0]) != 0:
             slope, _ = self._linear(arguments[1])
             if slope.q == 1 or arguments[0] > 0:
                 return [Term(_UNIT, x, arguments[0] ** slope)]
         if operation.name == "exp":
-            return [Term(_UNIT, x, exp(self._slope(arguments[0])))]
+            return [Term(_UNIT, x, _real_if_it_is(exp(self._slope(arguments[0]))))]
         if operation.name == "gamma":
             return [Term(_UNIT, x, ratio=self._gamma(*self._linear(arguments[0])))]
+        if operation.name == "fibonacci":
+            return self._fibonacci(arguments[0])
         if operation.name in ("binomial", "rising"):
             (a, b), (c, d) = map(self._linear, arguments)
             if operation.name == "rising":
@@ -144,12 +149,29 @@ class Reading:
                 return [Term(_UNIT, x, ratio=self._gamma(a, b + 1) * below.inverse())]
         raise NotHypergeometric
 
+    def _power(self, base: list[Term], exponent: fmpq | None) -> list[Term]:
+        if exponent is None or exponent.q != 1 or abs(exponent) > _MOST_DEGREE:
+            raise NotHypergeometric
+        factor = base if exponent >= 0 else self._inverse(base)
+        result = [Term(_UNIT)]
+        for _ in range(abs(int(exponent))):
+            result = _product(result, factor)
+        return result
+
     def _inverse(self, terms: list[Term]) -> list[Term]:
         if len(terms) != 1:
             raise NotHypergeometric
         (t,) = terms
         self._avoid(t.factor.top)
         return [Term(t.factor.inverse(), t.core if t.core is _ONE else 1 / t.core, 1 / t.z, t.ratio.inverse())]
+
+    def _fibonacci(self, index: Number) -> list[Term]:
+        """At a whole index n it is (φⁿ − ψⁿ)/√5, where ψ = 1 − φ."""
+        slope, offset = self._linear(index)
+        if slope.q != 1 or offset.q != 1:
+            raise NotHypergeometric
+        bases = (golden_ratio, 1), (1 - golden_ratio, -1)
+        return [Term(Rational.of(side), base**index / sqrt(5), base**slope) for base, side in bases]
 
     def _linear(self, x: Number) -> tuple[fmpq, fmpq]:
         terms = self._of(x) or [Term(Rational.of(0))]
@@ -172,6 +194,11 @@ class Reading:
         factors = [fmpq_poly([b + j, a]) for j in range(min(int(a), 0), max(int(a), 0))]
         self._avoid(*factors)
         return Rational.of(prod(factors)) if a >= 0 else Rational.of(1, prod(factors))
+
+
+def _real_if_it_is(z: Number) -> Number:
+    real = on_the_axis(z)
+    return z if real is None else real
 
 
 def _product(first: list[Term], second: list[Term]) -> list[Term]:

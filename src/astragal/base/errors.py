@@ -29,6 +29,10 @@ class DomainError(InputError):
     """The value is proved not to exist: a pole, a division by zero, the root of a negative number."""
 
 
+class NotReal(DomainError):
+    """The value is no real number, though the function may have a complex one there."""
+
+
 class Ambiguous(InputError):
     """The input can be read in more than one way."""
 

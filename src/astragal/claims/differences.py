@@ -8,13 +8,14 @@ from astragal.claims.findings import Finding
 from astragal.guess.identify import identify
 from astragal.numbers import decide
 from astragal.numbers.balls import magnitude
-from astragal.numbers.graph import rational_of, standing_of, taken
+from astragal.numbers.graph import is_complex, rational_of, standing_of, taken
 from astragal.numbers.number import Number, describe
 from astragal.numbers.records import Conjecture, stable_number, stable_range
 from astragal.numbers.rounding import Rounded, Rule
 from astragal.numbers.standings import ROUGH, note
 
 _FEW_DIGITS = 3
+_COMPLEX_DIGITS = 12
 _MOST_PLACES = 10_000  # past this, two numbers are too small or too large to line up place by place
 _RATIO_DIGITS = 30
 _SIMPLE_DIGITS = 7  # that a simple ratio may spend
@@ -57,6 +58,8 @@ def first_difference(stated: Rounded, right: Rounded) -> str:
 
 def different(x: Number, y: Number, with_ratio: bool = True) -> Finding:
     """Show both of two numbers that are proved to differ, their difference, and their ratio if it is simple."""
+    if is_complex(x) or is_complex(y):
+        return _different_complex(x, y)
     if x.is_infinite or y.is_infinite or rational_of(x) == 0 or rational_of(y) == 0:
         mine, theirs, place = _briefly(x), _briefly(y), None
     else:
@@ -65,6 +68,12 @@ def different(x: Number, y: Number, with_ratio: bool = True) -> Finding:
     if place:
         finding = finding.adding(f"first wrong: {place}")
     return finding.adding(contrast(x, y, with_ratio))
+
+
+def _different_complex(x: Number, y: Number) -> Finding:
+    mine, theirs = (str(side) if standing_of(side) == "exact" else side.digits(_COMPLEX_DIGITS) for side in (x, y))
+    finding = Finding("false", f"the value is {shortened(mine)}, not {shortened(theirs)}", mine)
+    return finding if x.is_infinite or y.is_infinite else finding.adding(f"the difference is {_few_digits(x - y)}")
 
 
 def _briefly(x: Number) -> str:
@@ -95,7 +104,7 @@ def contrast(x: Number, y: Number, with_ratio: bool = True) -> str:
 
 
 def _few_digits(x: Number) -> str:
-    if rational_of(x) is not None and len(text := str(x)) <= 12:
+    if standing_of(x) == "exact" and len(text := str(x)) <= 12:
         return text
     for count in (_FEW_DIGITS + 1, _FEW_DIGITS + 2):  # one of the two is not a tie
         try:

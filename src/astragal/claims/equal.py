@@ -12,8 +12,9 @@ from astragal.claims.differences import contrast, different, number_in
 from astragal.claims.findings import Finding, combined
 from astragal.language.values import plain
 from astragal.numbers import decide
-from astragal.numbers.balls import NAN, magnitude
-from astragal.numbers.graph import narrowing, rational_of, standing_of, taken
+from astragal.numbers.balls import NAN, leading_power
+from astragal.numbers.exact import is_exactly_zero
+from astragal.numbers.graph import narrowing, standing_of, taken
 from astragal.numbers.number import Number, describe
 from astragal.numbers.records import Conjecture
 from astragal.numbers.standings import ROUGH
@@ -66,7 +67,7 @@ def judge_equal(left: Any, right: Any, depth: Depth) -> Finding:
 
 
 def _equal_numbers(x: Number, y: Number, depth: Depth, owing: list[Number]) -> Finding:
-    if x.is_infinite or y.is_infinite or (rational_of(x) is not None and rational_of(y) is not None):
+    if x.is_infinite or y.is_infinite or standing_of(x) == standing_of(y) == "exact":
         return Finding("exact") if x == y else different(x, y)
     sizes = [decide.accurate_ball(side, 16) for side in (x, y)]
     apart_from_zero = [size for size in sizes if not size.contains(0)]
@@ -83,7 +84,7 @@ def _equal_numbers(x: Number, y: Number, depth: Depth, owing: list[Number]) -> F
             if abs(ball) > tolerance:
                 return different(x, y)
             if abs(ball) <= tolerance:
-                return Finding("agrees", f"to {depth.digits} {unit}, unproved")
+                return _beyond_the_digits(x, y, depth, unit)
     have = min(first - leading_power(2 * ball.abs_upper()), depth.digits) if ball.is_finite() else 0
     if standing_of(difference) not in ROUGH or have < 1:
         return Finding("undecided", f"the two sides are not known to {depth.digits} {unit}")
@@ -97,14 +98,18 @@ def _equal_numbers(x: Number, y: Number, depth: Depth, owing: list[Number]) -> F
     return Finding("agrees", f"to {have} {unit} only, unproved")
 
 
+def _beyond_the_digits(x: Number, y: Number, depth: Depth, unit: str) -> Finding:
+    """Two numbers agree. Unless the claim is only about so many digits, exact work may also tell them apart."""
+    is_equal = is_exactly_zero(x - y)
+    if is_equal:
+        return Finding("exact")
+    if is_equal is False and depth.digits_asked is None:
+        return different(x, y)
+    return Finding("agrees", f"to {depth.digits} {unit}, unproved")
+
+
 def _radius(x: Number, depth: Depth) -> arb:
     return decide.accurate_ball(x, depth.bits).rad()
-
-
-def leading_power(x: arb) -> int:
-    """Return the power of ten of the first digit of the ball's largest point."""
-    with working(64 + magnitude(x).bit_length()):
-        return int(x.abs_upper().log_base(10).upper().floor().fmpz())
 
 
 def _equal_series(left: Any, right: Any, order: int) -> Finding:

@@ -11,13 +11,14 @@ from astragal.analysis.function import called_once
 from astragal.base.errors import AstragalError, DomainError, LimitError, Undecided
 from astragal.base.scope import working
 from astragal.claims.differences import different, number_in, simple_ratio
-from astragal.claims.equal import Depth, judge_equal, leading_power
+from astragal.claims.equal import Depth, judge_equal
 from astragal.claims.findings import Finding
 from astragal.claims.points import Point, points
 from astragal.functions.formulas import declaring, giving_formulas_to_plugins, in_declared_symbols, plugins_get_formulas
 from astragal.functions.identities import is_proved_zero
 from astragal.language.values import plain
 from astragal.numbers import tape
+from astragal.numbers.balls import leading_power
 from astragal.numbers.graph import (
     arguments_of,
     ball_at,
@@ -150,7 +151,7 @@ class _Trial:
 
     def _differ(self, x: Number, y: Number) -> bool:
         self.has_counted_digits = True
-        if x.is_infinite or y.is_infinite or (rational_of(x) is not None and rational_of(y) is not None):
+        if x.is_infinite or y.is_infinite or standing_of(x) == standing_of(y) == "exact":
             is_equal = x == y
             self.defined += 1
             self.agreeing += is_equal
@@ -193,7 +194,7 @@ def _refuted(point: Point, pair: list[Any], trial: _Trial, remaining: Iterator[P
 
 def _steady_ratio(pair: list[Number], trial: _Trial, remaining: Iterator[Point]) -> str:
     """Name the ratio of the sides if it is simple, and the same at the next points where they differ."""
-    ratio = pair[0] / pair[1] if not any(side.is_infinite or rational_of(side) == 0 for side in pair) else None
+    ratio = pair[0] / pair[1] if not any(side.is_infinite or rational_of(abs(side)) == 0 for side in pair) else None
     if ratio is None:
         return ""
     others = 0

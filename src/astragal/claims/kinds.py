@@ -11,10 +11,11 @@ from astragal.claims.equal import DEFAULT_ORDER, Depth, judge_equal
 from astragal.claims.findings import Finding
 from astragal.claims.identities import judge_identity
 from astragal.claims.points import KINDS as SYMBOL_KINDS
-from astragal.claims.stated import judge_stated
+from astragal.claims.stated import judge_stated, judge_stated_parts
 from astragal.language.evaluator import Names, extended
+from astragal.numbers.graph import is_complex
 from astragal.numbers.number import Number, describe, whole
-from astragal.numbers.printed import read_printed
+from astragal.numbers.printed import printed_parts, read_printed
 from astragal.paper.spec import Definitions, Entry, require_name
 
 _SYMBOL = re.compile(r"(?P<name>[^\s,:]+)(?:\s*:\s*(?P<kind>positive[ _]+integer|[^\s,]*))?")
@@ -29,8 +30,13 @@ def _stated(entry: Entry, definitions: Definitions, scope: Names) -> Finding:
     names, text = extended(definitions.names, scope), entry.keys["stated"]
     if isinstance(text, bool) or not isinstance(text, str | int):
         raise InputError(f"'stated' must be the digits as printed, in quotes, not {describe(text)}")
+    parts = printed_parts(str(text))
+    if parts is not None:
+        return judge_stated_parts(entry.formula("value")(names), *parts)
     stated = read_printed(str(text))
     value = entry.formula("value")(names)
+    if isinstance(value, Number) and is_complex(value):
+        return judge_stated_parts(value, str(text), None)
     if isinstance(stated, fmpq):
         return judge_equal(value, stated, Depth())
     trials = whole(entry.formula("trials")(names), "'trials'", 1) if "trials" in entry else None

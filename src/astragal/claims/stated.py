@@ -3,14 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
+from flint import fmpq, fmpz
+
 from astragal.base.errors import InputError, Undecided
 from astragal.claims.differences import digits_at, first_difference, number_in
-from astragal.claims.findings import Finding
+from astragal.claims.equal import Depth, judge_equal
+from astragal.claims.findings import Finding, combined
 from astragal.functions import sqrt
 from astragal.numbers import decide
 from astragal.numbers.graph import arguments_of
 from astragal.numbers.number import Number
-from astragal.numbers.printed import Printed
+from astragal.numbers.printed import Printed, read_printed
+from astragal.numbers.rounding import Rounded
 
 _STANDARD_ERRORS = 3
 _PLAIN_POWERS = 7  # a right value beyond 10^±this is printed with an exponent
@@ -24,6 +28,22 @@ def judge_stated(value: Any, stated: Printed, trials: int | None, deviation: Num
     if stated.bare_integer and finding.verdict != "false":
         finding = finding.adding("checked to no decimal places; use 'equals' to claim the integer itself")
     return finding
+
+
+def judge_stated_parts(value: Any, real: str | None, imag: str | None) -> Finding:
+    """Judge each part of a complex number. A part that is left out is zero, to the places of the other."""
+    z = number_in(value)
+    stated = [None if text is None else read_printed(text) for text in (real, imag)]
+    shown = next(part for part in stated if part is not None)
+    zero = Printed(Rounded(fmpz(0), shown.digits.exponent)) if isinstance(shown, Printed) else fmpq(0)
+    findings = []
+    for name, part, digits in zip(("the real part", "the imaginary part"), (z.real, z.imag), stated):
+        digits = zero if digits is None else digits
+        if isinstance(digits, fmpq):
+            findings.append((name, judge_equal(part, digits, Depth())))
+        else:
+            findings.append((name, judge_stated(part, digits, None, None)))
+    return combined(findings)
 
 
 def _as_a_sample(finding: Finding, x: Number, stated: Printed, trials: int, deviation: Number | None) -> Finding:

@@ -4,14 +4,26 @@ import math
 
 from flint import acb, arb, fmpq
 
-from astragal.base.errors import DomainError
+from astragal.base.errors import NotReal
+from astragal.functions.constants import pi
 from astragal.functions.table import Domain, row
+from astragal.functions.trigonometric import cos, sin
 from astragal.numbers.balls import NAN, Ball, constant_term, endpoints, simplest_between
-from astragal.numbers.graph import ball_at, rational_of
+from astragal.numbers.exact import is_exactly_zero
+from astragal.numbers.graph import ball_at, is_constant, rational_of
 from astragal.numbers.number import Number, Real
+from astragal.numbers.pairs import I, on_the_axis, pair_of, rectangular
 
 
-@row(latex=r"\exp", sympy="exp", exact={0: 1}, values=(0, math.inf))
+def _by_eulers_formula(z: Number) -> Number | None:
+    """Then exp(pi*I*r) has the exact values of sine and cosine. A function stays whole, so that a sum sees its ratio."""
+    if not is_constant(z) or (pair := pair_of(z)) is None:
+        return None
+    x, y = pair
+    return exp(x) * (cos(y) + I * sin(y))
+
+
+@row(latex=r"\exp", sympy="exp", exact={0: 1}, values=(0, math.inf), of_complex=_by_eulers_formula)
 def exp(x: Real) -> Ball:
     """The exponential function."""
     return x.exp()
@@ -22,21 +34,28 @@ def e() -> Number:
     return exp(1)
 
 
-@row(sympy="log", called="log", exact={1: 0}, domain=Domain(lower=0))
-def _ln(x: Real) -> Ball:
+def _log_on_the_axis(z: Number) -> Number | None:
+    """Written so, a function that runs along the cut is analytic there."""
+    x = on_the_axis(z)
+    return None if x is None else rectangular(ln(abs(x)), pi * ((1 - abs(x) / x) / 2))
+
+
+@row(latex=r"\ln", sympy="log", called="log", exact={1: 0}, domain=Domain(lower=0), of_complex=_log_on_the_axis)
+def ln(x: Real) -> Ball:
+    """The natural logarithm."""
     return x.log()
 
 
 @row(latex=r"\log", composite=True)
 def log(x: Real, base: Real = None) -> Number:
-    """The logarithm of x > 0: natural, or to a base.
+    """The logarithm: natural, or to a base.
 
     >>> log(8, 4)
     3/2 (exact)
     """
     if base is None:
-        return _ln(x)
-    value = _ln(x) / _ln(base)
+        return ln(x)
+    value = ln(x) / ln(base)
     power = _rational_logarithm(Number(x), Number(base), value)
     return value if power is None else Number(power)
 
@@ -54,18 +73,30 @@ def _rational_logarithm(x: Number, base: Number, value: Number) -> fmpq | None:
 
 @row(latex=r"\sqrt{{{0}}}", composite=True)
 def sqrt(x: Real) -> Number:
-    """The square root of x ≥ 0."""
+    """The square root."""
     return Number(x) ** fmpq(1, 2)
 
 
-def _lambertw_off_its_cut(x: acb) -> Ball:
-    return x.lambertw() if not x.imag.contains(0) or x.real > -arb(-1).exp() else NAN
+def _at_the_branch_point(x: Number) -> fmpq | None:
+    if not is_constant(x):
+        return None
+    gap = x + exp(-1)
+    ball = ball_at(gap, 64)
+    return fmpq(-1) if ball.is_finite() and ball.contains(0) and is_exactly_zero(gap) else None
 
 
-@row(latex="W", sympy="LambertW", exact={0: 0}, edges=(-0.3678794412,), analytic=_lambertw_off_its_cut)
+@row(
+    latex="W",
+    sympy="LambertW",
+    exact={0: 0},
+    recognised=_at_the_branch_point,
+    edges=(-0.3678794412,),
+    on_complex=acb.lambertw,
+    meets_a_cut=lambda z: z.imag.contains(0) and not z.real > -arb(-1).exp(),
+)
 def lambertw(x: Real) -> Ball:
-    """The w ≥ −1 with w·exp(w) = x."""
+    """The w with w·exp(w) = x on the principal branch, where a real w is at least −1."""
     branch_point = -arb(-1).exp()
     if constant_term(x) < branch_point:
-        raise DomainError("lambertw needs a number at least -1/e")
+        raise NotReal("lambertw needs a number at least -1/e; for its complex value, add 0*I to the argument")
     return x.lambertw() if constant_term(x) > branch_point else NAN

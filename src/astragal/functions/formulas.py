@@ -10,7 +10,7 @@ from typing import Any
 
 from astragal.base.errors import InputError, shortened
 from astragal.functions.table import ROWS
-from astragal.numbers import arithmetic
+from astragal.numbers import arithmetic, complexes
 from astragal.numbers.graph import (
     arguments_of,
     is_constant,
@@ -19,17 +19,19 @@ from astragal.numbers.graph import (
     rational_of,
     require_constant,
 )
+from astragal.numbers.imports import given
 from astragal.numbers.literals import is_formula
 from astragal.numbers.number import Number, formula_of
-from astragal.numbers.printed import given
+from astragal.numbers.pairs import I
 from astragal.numbers.standings import Graded
 from astragal.numbers.tape import SYMBOL, VARIABLE
 
-_ARITHMETIC: dict[str, Callable[..., Any]] = {
+_ARITHMETIC: dict[str, Any] = {
     "Add": lambda *terms: reduce(operator.add, terms),
     "Mul": lambda *factors: reduce(operator.mul, factors),
     "Pow": operator.pow,
     "Abs": abs,
+    "ImaginaryUnit": I,
 }
 
 
@@ -97,8 +99,6 @@ def from_formula(formula: Any, leaf: Callable[[Any], Any]) -> Any:
     if formula.is_infinite and formula.is_extended_real:
         return Number(float(formula))
     name = {"Exp1": "E", "Pi": "pi"}.get(type(formula).__name__, type(formula).__name__)
-    if name == "polygamma" and formula.args[0] == 0:  # sympy's own spelling of digamma
-        return ROWS["digamma"].value(from_formula(formula.args[1], leaf))
     known = _ARITHMETIC | {found.sympy: found.value for found in ROWS.values()}
     if name not in known:
         return leaf(formula)
@@ -106,7 +106,7 @@ def from_formula(formula: Any, leaf: Callable[[Any], Any]) -> Any:
         return known[name]
     try:
         return known[name](*(from_formula(argument, leaf) for argument in formula.args))
-    except TypeError:  # sympy's function takes more than ours, as its zeta does
+    except TypeError:  # sympy's function takes more than ours, as its LambertW does
         return leaf(formula)
 
 
@@ -146,6 +146,11 @@ _OPERATORS: dict[Any, Callable[..., Any]] = {
     arithmetic.RATIONAL_POWER: lambda x, exponent: x ** Number(exponent).to_sympy(),
     arithmetic.REAL_POWER: operator.pow,
     arithmetic.ABSOLUTE: abs,
+    complexes.RECTANGULAR: lambda x, y: x + y * I.to_sympy(),
+    complexes.MODULUS: lambda x, y: abs(x + y * I.to_sympy()),
+    complexes.REAL_PART: lambda z: z.as_real_imag()[0],
+    complexes.IMAGINARY_PART: lambda z: z.as_real_imag()[1],
+    complexes.COMPLEX_POWER: operator.pow,
 }
 
 

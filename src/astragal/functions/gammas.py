@@ -3,15 +3,16 @@
 import operator
 from math import prod
 
-from flint import arb, arb_series, ctx, fmpq, fmpz
+from flint import acb, arb, arb_series, ctx, fmpq, fmpz
 
 from astragal.base.errors import DomainError
-from astragal.base.limits import EXACT_TERMS, require_exact_bits
+from astragal.base.limits import require_exact_bits
 from astragal.base.scope import working
 from astragal.base.splitting import in_pairs
 from astragal.functions.table import row
 from astragal.numbers.arithmetic import quotient
-from astragal.numbers.balls import NAN, Ball, compose, constant_term, real_part
+from astragal.numbers.balls import NAN, Ball, compose, constant_term, is_whole, real_part
+from astragal.numbers.graph import rational_of
 from astragal.numbers.number import Number, Real
 
 _FEW_FACTORS = 20  # up to here a product beats gamma functions
@@ -23,13 +24,13 @@ def is_natural(x: fmpq) -> bool:
     return x.q == 1 and x >= 0
 
 
-def _require_no_pole(name: str, x: fmpq) -> None:
+def require_no_pole(name: str, x: fmpq) -> None:
     if is_natural(-x):
         raise DomainError(f"{name} has a pole here")
 
 
 def _exact_gamma(x: fmpq) -> fmpz | None:
-    _require_no_pole("gamma", x)
+    require_no_pole("gamma", x)
     if x.q != 1:
         return None
     require_exact_bits(x.p * max(x.p.bit_length() - 2, 1))
@@ -48,7 +49,7 @@ def factorial(n: Real) -> Number:
     return gamma(Number(n) + 1)
 
 
-def _digamma_series(x: arb_series) -> Ball:
+def digamma_series(x: arb_series) -> Ball:
     """ψ = −r′/r, where r = 1/Γ is entire."""
     with working(ctx.prec, ctx.cap + 1):
         inverse = arb_series([x[0], 1]).rgamma()
@@ -56,32 +57,15 @@ def _digamma_series(x: arb_series) -> Ball:
     return NAN if coefficients is NAN else compose(coefficients.coeffs(), x)
 
 
-@row(latex=r"\psi", sympy="digamma", exact=lambda x: _require_no_pole("digamma", x), edges=(0,), taylor=_digamma_series)
+@row(latex=r"\psi", sympy="digamma", exact=lambda x: require_no_pole("digamma", x), edges=(0,), taylor=digamma_series)
 def digamma(x: Real) -> Ball:
     """The logarithmic derivative of the gamma function."""
     return x.digamma()
 
 
-def _exact_harmonic(n: fmpq) -> fmpq | None:
-    _require_no_pole("harmonic", n + 1)
-    return fmpq.harmonic(int(n.p)) if n.q == 1 and n <= EXACT_TERMS.most else None
-
-
-@row(
-    latex="H_{{{0}}}",
-    sympy="harmonic",
-    exact=_exact_harmonic,
-    edges=(-1,),
-    taylor=lambda n: _digamma_series(n + 1) + arb.const_euler(),
-)
-def harmonic(n: Real) -> Ball:
-    """1 + 1/2 + … + 1/n, and its continuation."""
-    return (n + 1).digamma() + arb.const_euler()
-
-
 def _exact_rising(a: fmpq, n: fmpq) -> fmpq | None:
     if n.q != 1:
-        _require_no_pole("rising", a + n)
+        require_no_pole("rising", a + n)
         return fmpq(0) if is_natural(-a) else None
     if n < 0:
         inverse = _exact_rising(a + n, -n)
@@ -93,23 +77,57 @@ def _exact_rising(a: fmpq, n: fmpq) -> fmpq | None:
     return fmpq(in_pairs(operator.mul, factors), a.q ** int(n.p))
 
 
-def _is_whole(x: Ball) -> bool:
-    return isinstance(x, arb) and x.is_integer()
-
-
 @row(latex="({0})_{{{1}}}", sympy="RisingFactorial", exact=_exact_rising)
 def rising(a: Real, n: Real) -> Ball:
     """a·(a + 1)·…·(a + n − 1)."""
     if isinstance(a, arb) and isinstance(n, arb):
         return a.rising(n)
-    if _is_whole(n) and 0 <= n < _MOST_SERIES_FACTORS:
-        return prod((a + j for j in range(int(n.fmpz()))), start=arb(1))
+    if is_whole(n) and 0 <= n.real < _MOST_SERIES_FACTORS:
+        return prod((a + j for j in range(int(n.real.fmpz()))), start=arb(1))
     return _finite_product((a + n).gamma(), a.rgamma())
+
+
+@row(latex=r"\mathrm{{B}}({0}, {1})", sympy="beta", composite=True)
+def beta(a: Real, b: Real) -> Number:
+    """Euler's beta function, gamma(a)·gamma(b)/gamma(a + b).
+
+    >>> beta("1/2", 3)
+    16/15 (exact)
+    """
+    a, b = Number(a), Number(b)
+    counts = [(n, other) for x, other in ((a, b), (b, a)) if (n := rational_of(x)) is not None and is_natural(n - 1)]
+    if counts:
+        n, other = min(counts, key=lambda pair: pair[0])
+        return gamma(n) / rising(other, n)
+    top, total = gamma(a) * gamma(b), rational_of(a + b)
+    return Number(0) if total is not None and is_natural(-total) else top / gamma(a + b)
+
+
+def _exact_barnes(x: fmpq) -> fmpz | None:
+    if x.q != 1:
+        return None
+    if x <= 0:
+        return fmpz(0)
+    require_exact_bits(x.p * x.p * max(x.p.bit_length() - 3, 1) // 2)
+    return in_pairs(operator.mul, [fmpz(1), *(fmpz.fac_ui(fmpz(k)) for k in range(int(x.p) - 1))])
+
+
+@row(latex="G({0})", exact=_exact_barnes, through_complex=True, has_series=False)
+def barnes_g(x: Real) -> Ball:
+    """Barnes's function, with G(1) = 1 and G(x + 1) = gamma(x)·G(x)."""
+    if x.is_exact() or not x.real > -_MOST_SERIES_FACTORS or not x.rad() < 1:
+        return x.barnes_g()
+    # flint widens a ball a thousandfold. Right of the zeros, the mean value theorem for log G does not.
+    factor = acb(1)
+    while not x.real > 1:
+        factor, x = factor * x.rgamma(), x + 1
+    slope = (x - 1) * x.digamma() - x + ((2 * arb.pi()).log() + 1) / 2
+    return factor * x.mid().barnes_g() * (slope * (x - x.mid())).exp()
 
 
 def _exact_binomial(n: fmpq, k: fmpq) -> fmpq | fmpz | None:
     if k.q != 1:
-        _require_no_pole("binomial", n + 1)
+        require_no_pole("binomial", n + 1)
         return _exact_binomial(n, n - k) if (n - k).q == 1 else None
     if k < 0 or (is_natural(n) and k > n):
         return fmpq(0)
@@ -124,12 +142,12 @@ def _exact_binomial(n: fmpq, k: fmpq) -> fmpq | fmpz | None:
 
 @row(latex=r"\binom{{{0}}}{{{1}}}", sympy="binomial", exact=_exact_binomial)
 def binomial(n: Real, k: Real) -> Ball:
-    """The binomial coefficient, for any real n. It is 0 for a negative integer k."""
-    if _is_whole(k):
-        if k < 0:
+    """The binomial coefficient, for any n. It is 0 for a negative integer k."""
+    if is_whole(k):
+        if k.real < 0:
             return arb(0)
-        if k < (_FEW_FACTORS if real_part(n) > -1 else _MOST_FACTORS):
-            return prod(((n - j) / (j + 1) for j in range(int(k.fmpz()))), start=arb(1))
+        if k.real < (_FEW_FACTORS if real_part(n) > -1 else _MOST_FACTORS):
+            return prod(((n - j) / (j + 1) for j in range(int(k.real.fmpz()))), start=arb(1))
     return _finite_product((n + 1).gamma(), (k + 1).rgamma(), (n - k + 1).rgamma())
 
 

@@ -21,7 +21,7 @@ def sinh(x: Real) -> Ball:
     sympy="cosh",
     exact={0: 1},
     values=(1, math.inf),
-    analytic=centred(acb.cosh, acb.sinh),
+    on_complex=centred(acb.cosh, acb.sinh),
     slope=lambda x: taylor_of("sinh", x),
 )
 def cosh(x: Real) -> Ball:

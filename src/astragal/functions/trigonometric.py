@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from flint import acb, fmpq
+from flint import acb, arb, fmpq
 
 from astragal.base.errors import DomainError
 from astragal.functions.constants import pi
-from astragal.functions.table import Domain, row
+from astragal.functions.table import Domain, row, taylor_of
 from astragal.numbers.arithmetic import DIFFERENCE, NEGATIVE, PRODUCT, QUOTIENT, SUM
-from astragal.numbers.balls import Ball, centred
+from astragal.numbers.balls import Ball, centred, constant_term
 from astragal.numbers.graph import arguments_of, operation_of, rational_of
 from astragal.numbers.number import Number, Real
 
@@ -17,7 +17,7 @@ _UNIT_INTERVAL = Domain(-1, 1, closed=True)
 _DEPTH = 8  # of arithmetic in which to look for a multiple of π
 
 
-def _pi_multiple(x: Number, depth: int = _DEPTH) -> fmpq | None:
+def pi_multiple(x: Number, depth: int = _DEPTH) -> fmpq | None:
     """Return r if x is written as r·π."""
     operation, arguments = operation_of(x), arguments_of(x)
     if operation is operation_of(pi):
@@ -26,7 +26,7 @@ def _pi_multiple(x: Number, depth: int = _DEPTH) -> fmpq | None:
         return fmpq(0)
     if depth == 0 or operation not in (SUM, DIFFERENCE, NEGATIVE, PRODUCT, QUOTIENT):
         return None
-    parts = [_pi_multiple(argument, depth - 1) for argument in arguments]
+    parts = [pi_multiple(argument, depth - 1) for argument in arguments]
     if operation in (PRODUCT, QUOTIENT):  # one side must be a plain factor
         side = 0 if operation is PRODUCT and rational_of(arguments[1]) is None else 1
         parts[side] = rational_of(arguments[side])
@@ -36,7 +36,7 @@ def _pi_multiple(x: Number, depth: int = _DEPTH) -> fmpq | None:
 
 def _at_pi_times(rule: Callable[[fmpq], fmpq | None]) -> Callable[[Number], fmpq | None]:
     def recognised(x: Number) -> fmpq | None:
-        multiple = _pi_multiple(x)
+        multiple = pi_multiple(x)
         return None if multiple is None else rule(multiple)
 
     return recognised
@@ -66,7 +66,7 @@ def _tangent(multiple: fmpq) -> fmpq | None:
     exact={0: 0},
     values=(-1, 1),
     recognised=_at_pi_times(_sine),
-    analytic=centred(acb.sin, acb.cos),
+    on_complex=centred(acb.sin, acb.cos),
 )
 def sin(x: Real) -> Ball:
     """The sine."""
@@ -79,7 +79,7 @@ def sin(x: Real) -> Ball:
     exact={0: 1},
     values=(-1, 1),
     recognised=_at_pi_times(lambda multiple: _sine(multiple + _HALF)),
-    analytic=centred(acb.cos, lambda x: -x.sin()),
+    on_complex=centred(acb.cos, lambda x: -x.sin()),
 )
 def cos(x: Real) -> Ball:
     """The cosine."""
@@ -96,7 +96,7 @@ def tan(x: Real) -> Ball:
 def cot(x: Real) -> Number:
     """The cotangent."""
     x = Number(x)
-    return cos(x) / sin(x) if _pi_multiple(x) is None else tan(pi / 2 - x)
+    return cos(x) / sin(x) if pi_multiple(x) is None else tan(pi / 2 - x)
 
 
 @row(latex=r"\sec", sympy="sec", composite=True)
@@ -109,6 +109,25 @@ def sec(x: Real) -> Number:
 def csc(x: Real) -> Number:
     """The cosecant."""
     return 1 / sin(x)
+
+
+def _sinc_series(x: Ball) -> Ball:
+    """Near 0 it is ₀F₁(; 3/2; −x²/4), which divides by nothing."""
+    if abs(constant_term(x)) > 1:
+        return x.sin() / x
+    return taylor_of("pfq", arb(0), arb(fmpq(3, 2)), -x * x / 4)
+
+
+@row(
+    sympy="sinc",
+    exact={0: 1},
+    values=(-1, 1),
+    recognised=_at_pi_times(lambda multiple: fmpq(int(multiple == 0)) if multiple.q == 1 else None),
+    taylor=_sinc_series,
+)
+def sinc(x: Real) -> Ball:
+    """sin(x)/x, and 1 at 0."""
+    return x.sinc()
 
 
 @row(latex=r"\arcsin", sympy="asin", exact={0: 0}, domain=_UNIT_INTERVAL, monotone=True)

@@ -1,18 +1,21 @@
-"""Riemann's zeta function, polylogarithms and Bernoulli numbers."""
+"""The zeta functions of Riemann and Hurwitz, and the numbers of Bernoulli and Stieltjes."""
 
-from flint import arb, arb_series, fmpq, fmpq_poly
+import math
+from typing import Any
+
+from flint import acb, arb, arb_series, fmpq, fmpq_poly
 
 from astragal.base.errors import DomainError
-from astragal.base.limits import EXACT_TERMS
+from astragal.base.limits import EXACT_TERMS, POLYNOMIAL_DEGREE, STIELTJES_INDEX, ZETA_STEPS
+from astragal.functions.constants import euler_gamma
 from astragal.functions.gammas import is_natural
 from astragal.functions.table import Domain, row, taylor_of
-from astragal.numbers.arithmetic import quotient
-from astragal.numbers.balls import NAN, Ball, constant_term
+from astragal.numbers.balls import NAN, Ball, constant_term, is_whole
+from astragal.numbers.graph import rational_of
 from astragal.numbers.number import Number, Real, whole
 from astragal.numbers.standings import keeps_standing
 
 _NEAR_ZERO = 0.25
-_MOST_ORDER = 1000  # of a polylogarithm to write as a rational or a hypergeometric function
 
 
 def _bernoulli(n: int) -> fmpq:
@@ -42,45 +45,68 @@ def _zeta_series(s: Ball) -> Ball:
     return 1 + s.zeta(2) if abs(constant_term(s)) < _NEAR_ZERO else s.zeta()
 
 
-@row(latex=r"\zeta", sympy="zeta", exact=_exact_zeta, edges=(1,), taylor=_zeta_series)
-def zeta(s: Real) -> Ball:
-    """Riemann's zeta function."""
+@row(exact=_exact_zeta, edges=(1,), taylor=_zeta_series)
+def _zeta(s: Real) -> Ball:
     return s.zeta()
 
 
-def _exact_polylog(s: fmpq, z: fmpq) -> fmpq | None:
-    if z == 1 and s <= 1:
-        raise DomainError("polylog diverges at 1 unless s > 1")
-    if z == 0:
-        return z
-    if not is_natural(-s) or s < -_MOST_ORDER:
-        return None
-    numerator = x = fmpq_poly([0, 1])
-    for power in range(1, 1 - int(s.p)):  # apply z·d/dz to numerator/(1 − z)^power
-        numerator = x * (numerator.derivative() * (1 - x) + power * numerator)
-    return numerator(z) / (1 - z) ** (1 - int(s.p))
+def exact_hurwitz(s: fmpq, a: fmpq) -> Any:
+    """ζ(1 − n, a) = −B_n(a)/n."""
+    if s == 1:
+        raise DomainError("zeta has a pole at 1")
+    if is_natural(-s):
+        POLYNOMIAL_DEGREE.require(n := int(1 - s.p))
+        return -fmpq_poly.bernoulli_poly(n)(a) / n
+    if is_natural(-a):
+        raise DomainError("zeta has a pole here")
+    return None
 
 
-def _polylog_slope(s: arb, z: arb_series) -> Ball:
-    """The derivative is Li_{s−1}(z)/z. For a whole s that is hypergeometric, which serves at z = 0."""
-    if z[0].contains(0) and s.is_integer() and 0 < s < _MOST_ORDER:
-        n = int(s.fmpz())
-        return taylor_of("pfq", arb(n), *[arb(1)] * n, *[arb(2)] * (n - 1), z)
-    lower_order = taylor_of("polylog", s - 1, z)
-    return NAN if lower_order is NAN else quotient(lower_order, z)
+def hurwitz_slope(s: arb, a: arb_series) -> Ball:
+    """∂ζ(s, a)/∂a = −s·ζ(s + 1, a), which is −1 at s = 0."""
+    if s.is_zero():
+        return arb_series([-1])
+    higher = taylor_of("hurwitz", s + 1, a)
+    return NAN if higher is NAN else -s * higher
 
 
 @row(
-    latex=r"\mathrm{{Li}}_{{{0}}}({1})",
-    sympy="polylog",
-    exact=_exact_polylog,
-    domain=Domain(upper=1, closed=True),
+    sympy="zeta",
+    called="zeta",
+    exact=exact_hurwitz,
+    through_complex=True,
     parameters=True,
-    analytic=lambda s, z: z.polylog(s),
-    slope=_polylog_slope,
+    domain=Domain(lower=0),
+    uncut_from=-math.inf,
+    slope=hurwitz_slope,
 )
-def polylog(s: Real, z: Real) -> Ball:
-    """Σ z^k/k^s over k ≥ 1, and its continuation to all z ≤ 1."""
-    if z == 1:
-        return s.zeta() if s > 1 else NAN
-    return z.polylog(s) if z < 1 else NAN
+def _hurwitz(s: Real, a: Real) -> Ball:
+    if is_whole(s) and -POLYNOMIAL_DEGREE.most < s <= 0:
+        n = int(1 - s.fmpz())
+        return -a.bernoulli_poly(n) / n
+    if a.real < 0:  # flint walks from a to the right
+        ZETA_STEPS.require((-a.real).upper().ceil().min(arb(10) ** 20).upper().fmpz())
+    return acb(s).zeta(a)
+
+
+@row(latex=r"\zeta", sympy="zeta", composite=True)
+def zeta(s: Real, a: Real = 1) -> Number:
+    """Σ 1/(k + a)^s over k ≥ 0, and its continuation: Riemann's function, or with `a` Hurwitz's.
+
+    >>> zeta(-1), zeta(-1, "1/2")
+    (-1/12 (exact), 1/24 (exact))
+    """
+    return _zeta(s) if rational_of(Number(a)) == 1 else _hurwitz(s, a)
+
+
+@row(through_complex=True)
+def _stieltjes(n: Real) -> Ball:
+    return acb.stieltjes(n.real.fmpz())
+
+
+@row(latex=r"\gamma_{{{0}}}", sympy="stieltjes", composite=True)
+@keeps_standing
+def stieltjes(n: int) -> Number:
+    """The Stieltjes constant γ_n, in ζ(1 + x) = 1/x + Σ γ_n·(−x)ⁿ/n!."""
+    STIELTJES_INDEX.require(index := whole(n, "the index", 0))
+    return _stieltjes(index) if index else euler_gamma

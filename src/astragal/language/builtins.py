@@ -11,7 +11,7 @@ from astragal.base.limits import ITEMS
 from astragal.base.splitting import in_pairs
 from astragal.language.values import arithmetic, items_of, truth
 from astragal.numbers.arithmetic import LARGER
-from astragal.numbers.graph import standing_of
+from astragal.numbers.graph import require_real, standing_of
 from astragal.numbers.number import Number, apply, whole
 
 
@@ -53,6 +53,8 @@ def _min(*items: Any, key: Callable[[Any], Any] | None = None) -> Any:
 def _extreme(side: int, items: tuple[Any, ...], key: Callable[[Any], Any] | None) -> Any:
     values = list(items_of(items[0] if len(items) == 1 else items))
     numbers = [v for v in values if isinstance(v, int | Number) and not Number(v).is_infinite]
+    for number in numbers if key is None else ():
+        require_real(Number(number), "an order")
     if key or not values or len(numbers) < len(values) or all(standing_of(Number(v)) == "exact" for v in values):
         return (max if side > 0 else min)(values, key=key)
     # Unlike a comparison, this needs no decision: it works for ties, and across a function's interval.

@@ -11,9 +11,10 @@ from contextvars import ContextVar
 from types import FunctionType
 from typing import Any
 
-from astragal.base.errors import AstragalError, InputError, LimitError, placed, shortened, suggestion
+from astragal.base.errors import AstragalError, InputError, LimitError, placed, shortened
 from astragal.functions.formulas import in_declared_symbols, plugins_get_formulas, with_formulas
 from astragal.functions.table import ROWS
+from astragal.language import advice
 from astragal.language.syntax import Source
 from astragal.language.values import (
     OPERATORS,
@@ -99,7 +100,7 @@ class Expression:
                 if self.source.spellings and self.source.spellings[node] in names:
                     name = self.source.spellings[node]
                 if name not in names:
-                    raise InputError(f"unknown name '{name}'{suggestion(name, names)}")
+                    raise InputError(f"unknown name '{name}'{advice.for_a_name(name, names)}")
                 return held(names[name])
             case ast.BinOp():
                 return self._chain(node, names)
@@ -123,6 +124,11 @@ class Expression:
                 return self.value(node.values[-1], names)
             case ast.IfExp():
                 return self.value(node.body if truth(self.value(node.test, names)) else node.orelse, names)
+            case ast.Subscript(value=ast.Name(id=name)) if self._is_unknown(node.value, names):
+                inside = self.source.quote(node.slice)
+                raise InputError(f"unknown name '{name}'{advice.for_brackets(name, inside, names)}")
+            case ast.Subscript(value=ast.Name(id=name)) if isinstance(names.get(name), FunctionType):
+                raise InputError(f"a function takes round brackets; write {name}({self.source.quote(node.slice)})")
             case ast.Subscript():
                 return held(self.value(node.value, names)[self.value(node.slice, names)])
             case ast.Slice():
@@ -142,6 +148,10 @@ class Expression:
             case ast.Lambda():
                 return Lambda(self, node.body, [argument.arg for argument in node.args.args], names)
         raise InputError("this is not allowed here")
+
+    def _is_unknown(self, node: Any, names: Names) -> bool:
+        spellings = node.id, self.source.spellings.get(node, node.id)
+        return node.id not in self.source.literals and not any(name in names for name in spellings)
 
     def _scalar(self, node: ast.expr, names: Names) -> Any:
         if isinstance(value := self.value(node, names), list | tuple):

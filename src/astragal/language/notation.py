@@ -193,6 +193,20 @@ def _log(printer: Printer, x: Tree, base: Tree = None) -> Piece:
     return called(r"\log" if base is None else rf"\log_{{{printer.exponent(base)}}}", printer.latex(x))
 
 
+def _harmonic(printer: Printer, n: Tree, r: Tree = None) -> Piece:
+    if r is None:
+        return from_template("H_{{{0}}}", printer.piece(n))
+    return Piece(f"H_{{{printer.latex(n)}}}^{{({printer.exponent(r)})}}", Tight.FRACTION)
+
+
+def _polygamma(printer: Printer, m: Tree, x: Tree) -> Piece:
+    return called(rf"\psi^{{({printer.exponent(m)})}}", printer.latex(x))
+
+
+def _divisor_sigma(printer: Printer, n: Tree, k: Tree = None) -> Piece:
+    return called(r"\sigma" if k is None else rf"\sigma_{{{printer.exponent(k)}}}", printer.latex(n))
+
+
 def _hypergeometric(printer: Printer, upper: Tree, lower: Tree, z: Tree) -> Piece:
     if not all(isinstance(part, ast.List | ast.Tuple) for part in (upper, lower)):
         return called("F", "; ".join(map(printer.latex, (upper, lower, z))))
@@ -278,6 +292,10 @@ def _number(printer: Printer, value: Tree) -> Piece:
 NOTATION: dict[str, Callable[..., Piece]] = {
     "abs": lambda printer, x: Piece(rf"\left|{printer.latex(x)}\right|"),
     "log": _log,
+    "harmonic": _harmonic,
+    "polygamma": _polygamma,
+    "divisor_sigma": _divisor_sigma,
+    "kronecker": lambda printer, a, n: Piece(rf"\left(\frac{{{printer.latex(a)}}}{{{printer.latex(n)}}}\right)"),
     "hypergeometric": _hypergeometric,
     "Number": _number,
     "given": _number,

@@ -57,6 +57,8 @@ def name_latex(name: str, is_ours: bool = True) -> str:
     """Print rho or ρ as Greek, x_n and x1 with a subscript, and a longer word upright. A name of ours may have a symbol."""
     if is_ours and name in ROWS and ROWS[name].latex and "{0" not in ROWS[name].latex:
         return ROWS[name].latex
+    if is_ours and name == "I":
+        return r"\mathrm{i}"
     if known := _NAMES.get(name) or _greek(name):
         return known
     if parts := re.fullmatch(r"([^\W\d_]+)(?:_([^\W_]+)|([0-9]+))", name):

@@ -9,6 +9,7 @@ from typing import Any
 
 from astragal.base.errors import InputError, LimitError, located, shortened
 from astragal.base.limits import EXPRESSION_LENGTH, NESTING
+from astragal.language import advice
 from astragal.language.values import plain
 from astragal.numbers.literals import read_rational
 
@@ -81,7 +82,9 @@ class Source:
             column = self._origin(len(rewritten[: error.offset - 1].encode())) if error.offset else len(self.text)
             cause = error.msg.split(". Perhaps")[0]
             nearby = self.text[max(column - 3, 0) : column + 8]
-            if cause == "invalid syntax" and re.search(r"[0-9)] *[A-Za-z(]", nearby):
+            if hint := advice.for_syntax(self.text):
+                cause += hint
+            elif cause == "invalid syntax" and re.search(r"[0-9)] *[A-Za-z(]", nearby):
                 cause += "; write a product with *"
             raise InputError(f"in '{shortened(self.text)}', column {column + 1}: {cause}") from None
         except (RecursionError, MemoryError):

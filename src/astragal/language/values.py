@@ -11,9 +11,9 @@ from astragal.base.errors import InputError, suggestion
 from astragal.base.limits import ITEMS, SYMBOLIC_POWER
 from astragal.functions.formulas import in_declared_symbols
 from astragal.numbers.graph import is_constant, is_resting, rational_of, refusal, standing_of, taken
+from astragal.numbers.imports import given, is_binary_complex, is_binary_float
 from astragal.numbers.literals import as_rational, is_formula
 from astragal.numbers.number import Number, describe
-from astragal.numbers.printed import given, is_binary_float
 from astragal.numbers.records import Conjecture, Estimate
 from astragal.numbers.typed import TypedDecimal
 from astragal.series.series import Series
@@ -37,7 +37,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, int | str | tuple | Series | TypedDecimal):
         return value
     if not isinstance(value, Number):
-        if is_binary_float(value):
+        if is_binary_float(value) or is_binary_complex(value):
             return given(value)  # it comes from a plugin or a simulation: nothing says that it is exact
         if (rational := as_rational(value)) is None:
             return value

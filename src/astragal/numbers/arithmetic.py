@@ -6,14 +6,17 @@ from math import log2
 
 from flint import arb, fmpq
 
-from astragal.base.errors import DomainError
+from astragal.base.errors import DomainError, NotReal
 from astragal.base.limits import require_exact_bits
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, Ball, constant_term, hull, integer_power, magnitude, real_part, sign
+from astragal.numbers.exact import settling, suspected_integer
 from astragal.numbers.graph import Node, is_constant, narrowing, standing_of
-from astragal.numbers.operation import Mode, Operation, in_every_mode
+from astragal.numbers.operation import Mode, Operation, Values, in_every_mode
 
-_NO_REAL_POWER = "a negative number has no real root or fractional power"
+_NO_REAL_POWER = (
+    "a negative number has no real root or fractional power; for the complex one, write as in sqrt(-1 + 0*I)"
+)
 _LARGEST_WHOLE_EXPONENT = 2**64
 _MOST_WHOLE_EXPONENTS = 8  # of those in one ball, to try one by one
 _MOST_FLOOR_BITS = 2**20  # of an integer to write out
@@ -53,7 +56,7 @@ def _exact_power(x: fmpq, exponent: fmpq) -> fmpq | None:
     if x == 0 and exponent < 0:
         raise DomainError("division by zero")
     if x < 0 and exponent.q != 1:
-        raise DomainError(_NO_REAL_POWER)
+        raise NotReal(_NO_REAL_POWER)
     if exponent == 0:
         return fmpq(1)
     if x in (0, 1, -1):
@@ -96,7 +99,7 @@ def _real_power(mode: Mode, x: Ball, exponent: Ball) -> Ball:
         return NAN
     base, power = constant_term(x), constant_term(exponent)
     if base < 0 and not power.contains_integer():
-        raise DomainError(_NO_REAL_POWER)
+        raise NotReal(_NO_REAL_POWER)
     if isinstance(x, arb) and x.is_zero() and power > 0:
         return x
     return _power_range(base, power) if mode is Mode.RANGE else NAN
@@ -137,7 +140,9 @@ def _exact_floor(x: fmpq) -> fmpq:
 def _decided_floor(x: Node) -> fmpq | None:
     if not is_constant(x) or standing_of(x) != "enclosed":
         return None
-    for ball in narrowing(x, 0):
+    for ball in settling(x, narrowing(x, 0), suspected_integer):
+        if isinstance(ball, fmpq):
+            return ball
         if ball.rad() < 1 and magnitude(ball) < _MOST_FLOOR_BITS:
             with working(max(magnitude(ball), 0) + 64):
                 if (value := ball.floor()).is_exact():
@@ -151,11 +156,11 @@ def _larger(mode: Mode, x: Ball, y: Ball) -> Ball:
     return {1: x, -1: y, 0: NAN}[sign(real_part(x - y))]
 
 
-SUM = Operation("sum", in_every_mode(operator.add), _exact_sum)
-DIFFERENCE = Operation("difference", in_every_mode(operator.sub), _exact_difference)
-PRODUCT = Operation("product", in_every_mode(operator.mul), _exact_product)
-QUOTIENT = Operation("quotient", in_every_mode(quotient), _exact_quotient)
-NEGATIVE = Operation("negative", in_every_mode(operator.neg), operator.neg)
+SUM = Operation("sum", in_every_mode(operator.add), _exact_sum, values=Values.EITHER)
+DIFFERENCE = Operation("difference", in_every_mode(operator.sub), _exact_difference, values=Values.EITHER)
+PRODUCT = Operation("product", in_every_mode(operator.mul), _exact_product, values=Values.EITHER)
+QUOTIENT = Operation("quotient", in_every_mode(quotient), _exact_quotient, values=Values.EITHER)
+NEGATIVE = Operation("negative", in_every_mode(operator.neg), operator.neg, values=Values.EITHER)
 RATIONAL_POWER = Operation("rational power", _rational_power, _exact_power)  # the exponent is an fmpq, not a Number
 REAL_POWER = Operation("real power", _real_power, _exact_power)
 ABSOLUTE = Operation("abs", _absolute, abs)

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from flint import arb, arb_series, ctx, fmpq, fmpz
+from flint import acb, arb, arb_series, ctx, fmpq, fmpz
 
-# An arb (a value), an arb_series (a value and its derivatives) or an acb (a complex neighbourhood, for
+from astragal.base.scope import working
+
+# An arb (a value), an arb_series (a value and its derivatives) or an acb (a complex value, or a neighbourhood for
 # integration). Formulas are written once for all three, which is more than flint's stubs can say.
 Ball = Any
 
@@ -39,15 +41,31 @@ def error(bound: arb) -> arb:
     return arb(0, bound.abs_upper()) if bound.is_finite() else NAN
 
 
+def complex_error(bound: arb) -> acb:
+    """Return a ball around every complex number of modulus at most `bound`."""
+    return acb(error(bound), error(bound))
+
+
+def is_whole(x: Ball) -> bool:
+    """Is the ball exactly an integer? A series is not."""
+    return not isinstance(x, arb_series) and x.imag.is_zero() and x.real.is_integer()
+
+
 def endpoints(x: arb) -> tuple[fmpq, fmpq]:
     middle, radius = x.mid().fmpq(), x.rad().fmpq()
     return middle - radius, middle + radius
 
 
-def magnitude(x: arb) -> int:
+def magnitude(x: Ball) -> int:
     """Return an integer e with |x| < 2^e, nearly the least."""
     mantissa, exponent = x.abs_upper().man_exp()
     return int(mantissa.bit_length() + exponent)
+
+
+def leading_power(x: Ball) -> int:
+    """Return the power of ten of the first digit of the ball's largest point."""
+    with working(64 + magnitude(x).bit_length()):
+        return int(x.abs_upper().log_base(10).upper().floor().fmpz())
 
 
 def stopping_bits() -> int:

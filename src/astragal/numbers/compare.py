@@ -4,7 +4,7 @@ from typing import Any
 
 from astragal.base.errors import Undecided
 from astragal.numbers import decide, tape
-from astragal.numbers.graph import Node, refusal, same, taken
+from astragal.numbers.graph import Node, refusal, require_real, same, taken
 
 
 def compare(x: Any, y: Any, accepted: set[int]) -> bool:
@@ -14,6 +14,11 @@ def compare(x: Any, y: Any, accepted: set[int]) -> bool:
     x, y = taken(x), taken(y)
     if x._rational is not None and y._rational is not None:
         return compare(x, y, accepted)
+    if x._complex or y._complex:
+        if accepted not in ({0}, {-1, 1}):
+            require_real(x if x._complex else y, "an order")
+        if (x._variable is not None or y._variable is not None) and not (x._infinite or y._infinite):
+            x, y = abs(x - y), type(x)(0)
     if x._variable is not None or y._variable is not None:
         return _over_interval(x, y, accepted)
     if x._infinite or y._infinite:

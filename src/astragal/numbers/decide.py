@@ -1,6 +1,7 @@
 """Settling questions about a node: its digits and its sign. The answer is right, or it is Undecided."""
 
 from dataclasses import replace
+from functools import partial
 from math import ceil, log2
 
 from flint import arb, fmpq
@@ -8,8 +9,9 @@ from flint import arb, fmpq
 from astragal.base.errors import DomainError, Undecided
 from astragal.base.limits import DIGITS
 from astragal.base.scope import working
-from astragal.numbers.balls import NAN, hull, magnitude, negligible
-from astragal.numbers.graph import Node, ball_at, narrowing, require_constant, taken
+from astragal.numbers.balls import NAN, Ball, hull, magnitude, negligible
+from astragal.numbers.exact import settling, suspected_zero
+from astragal.numbers.graph import Node, ball_at, narrowing, require_constant, require_real, taken
 from astragal.numbers.operation import Operation, real_only
 from astragal.numbers.rounding import Rounded, Rule
 from astragal.numbers.standings import ROUGH, note
@@ -22,7 +24,8 @@ def _interval(lower: fmpq, upper: fmpq, typed: Rounded | None) -> arb:
 
 GIVEN = Operation("given", real_only(_interval), standing="given")
 
-_NOT_FINITE = "no finite enclosure was found; a divisor may be zero, or an argument at the edge of its domain"
+_MOST_BOUNDARY_BITS = 2**20  # of a boundary to write as a fraction
+NOT_FINITE = "no finite enclosure was found; a divisor may be zero, or an argument at the edge of its domain"
 
 
 def typed_digits(x: Node) -> Rounded | None:
@@ -33,6 +36,7 @@ def typed_digits(x: Node) -> Rounded | None:
 def rounded(x: Node, rule: Rule) -> Rounded:
     """Round x correctly. A given or numerical x may come back with fewer digits: those that it has."""
     require_constant(x)
+    require_real(x, "this rounding")
     DIGITS.require(abs(rule.count))
     x = taken(x)
     if x._infinite:
@@ -44,13 +48,25 @@ def rounded(x: Node, rule: Rule) -> Rounded:
         size = max(0, magnitude(_leading_ball(x)))
         DIGITS.require(size * 3 // 10)
         bits += size
-    ball = NAN
-    for ball in narrowing(x, bits):
+    ball: Ball = NAN
+    for ball in settling(x, narrowing(x, bits), partial(_suspected_boundary, rule)):
+        if isinstance(ball, fmpq):
+            return rule.of_rational(ball)
         if result := rule.of_ball(ball):
             return result
     if x._standing in ROUGH and ball.is_finite() and (result := _fewer_digits(x, ball, rule)):
         return result
     raise Undecided(_why_unsettled(x, ball, rule))
+
+
+def _suspected_boundary(rule: Rule, ball: arb) -> fmpq | None:
+    """A boundary of rounding is zero, or has at most one digit more."""
+    if ball.contains(0):
+        return fmpq(0)
+    if abs(magnitude(ball)) > _MOST_BOUNDARY_BITS:
+        return None
+    boundary = Rule(rule.count + 1, rule.places).of_ball(ball)
+    return None if boundary is None else boundary.value
 
 
 def _leading_ball(x: Node) -> arb:
@@ -59,7 +75,7 @@ def _leading_ball(x: Node) -> arb:
         if ball.rad() < 1 or ball.rel_accuracy_bits() > 1:
             break
     if not ball.is_finite():
-        raise Undecided(_NOT_FINITE)
+        raise Undecided(NOT_FINITE)
     return ball
 
 
@@ -79,7 +95,7 @@ def _fewer_digits(x: Node, ball: arb, rule: Rule) -> Rounded | None:
 
 def _why_unsettled(x: Node, ball: arb, rule: Rule) -> str:
     if not ball.is_finite():
-        return _NOT_FINITE
+        return NOT_FINITE
     if ball.contains(0) and not rule.places:
         return f"the value is within {_bound(ball)} of zero, and is not proved to be zero"
     if x._standing in ROUGH:
@@ -100,35 +116,39 @@ def possible_signs(ball: arb) -> set[int]:
 
 
 def sign_is(x: Node, accepted: set[int]) -> bool:
-    """Is the sign of the constant x one of `accepted`?"""
+    """Is the sign of the constant x one of `accepted`? That of a complex x is the sign of its modulus."""
     note(x._standing)
-    ball = NAN
-    for ball in narrowing(x, 0):
-        signs = possible_signs(ball)
+    ball: Ball = NAN
+    for ball in settling(x, narrowing(x, 0), suspected_zero):
+        if isinstance(ball, fmpq):
+            return 0 in accepted
+        signs = possible_signs(abs(ball) if x._complex else ball)
         if signs <= accepted or signs.isdisjoint(accepted):
             return signs <= accepted
     if not ball.is_finite():
-        raise Undecided(_NOT_FINITE)
+        raise Undecided(NOT_FINITE)
     raise Undecided(f"the two sides differ by less than {_bound(ball)}, and are not proved equal")
 
 
 def require_existence(x: Node) -> None:
     """Refuse a constant that is not proved to have a value, where nothing else would look at it."""
     if x._operation is not None and x._variable is None and next(narrowing(x, 0), None) is None:
-        raise Undecided(_NOT_FINITE)
+        raise Undecided(NOT_FINITE)
 
 
-def accurate_ball(x: Node, bits: int) -> arb:
+def accurate_ball(x: Node, bits: int) -> Ball:
     """Return a ball with `bits` of relative accuracy, or else the narrowest that the effort allows."""
     require_constant(x)
     x = taken(x)
     if x._rational is not None:
         return ball_at(x, bits + 8)
-    ball = NAN
-    for ball in narrowing(x, bits):
+    ball: Ball = NAN
+    for ball in settling(x, narrowing(x, bits), suspected_zero):
+        if isinstance(ball, fmpq):
+            return arb(0)
         with working(bits):
             if negligible(ball.rad(), ball) or ball.is_exact():
                 break
     if not ball.is_finite():
-        raise Undecided(_NOT_FINITE)
+        raise Undecided(NOT_FINITE)
     return ball

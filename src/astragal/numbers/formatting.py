@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from astragal.numbers import decide
+from astragal.numbers.parts import Vanishing, joined, rounded_parts
 from astragal.numbers.rounding import Rule
 
 DEFAULT_DIGITS = 20
@@ -17,6 +18,8 @@ def formatted(x: Any, spec: str) -> str:
     layout, count, kind = match.groups()
     if x._infinite:
         return format(float(x), spec)
+    if x._complex:
+        return _complex(x, layout, count, kind)
     if not count and not kind:
         return _laid_out(x, layout)
     value = decide.rounded(x, _rule(kind.lower(), int(count or _PYTHONS_DEFAULT))).decimal()
@@ -24,6 +27,17 @@ def formatted(x: Any, spec: str) -> str:
         return format(0.0, spec)
     # Decimal only lays out the digits: given no precision, it neither rounds nor pads them.
     return format(value, layout + (kind or "g"))
+
+
+def _complex(z: Any, layout: str, count: str | None, kind: str) -> str:
+    """The digits concern each part, and the width the whole."""
+    if count or kind:
+        rule = _rule(kind.lower(), int(count or _PYTHONS_DEFAULT))
+        parts = rounded_parts(z, rule)
+        text = joined(*(str(p) if isinstance(p, Vanishing) else format(p.decimal(), kind or "g") for p in parts))
+    else:
+        text = str(z)
+    return _padded(text, layout)
 
 
 def _rule(kind: str, count: int) -> Rule:
@@ -44,4 +58,8 @@ def _laid_out(x: Any, layout: str) -> str:
         return format(decide.rounded(x, Rule(DEFAULT_DIGITS)).decimal(), layout + "g")
     if x._rational.q == 1:
         return format(int(x), layout)
-    return format(str(x), layout if re.search("[<>^]", layout) else ">" + layout)
+    return _padded(str(x), layout)
+
+
+def _padded(text: str, layout: str) -> str:
+    return format(text, layout if re.search("[<>^]", layout) else ">" + layout)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from astragal.base.errors import DomainError, InputError
 from astragal.base.graphs import walk
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, Ball, is_finite
-from astragal.numbers.operation import Mode, Operation, in_every_mode
+from astragal.numbers.exact import NARROW_BITS, Pins, is_narrow, pins_of
+from astragal.numbers.operation import Mode, Operation, Values, in_every_mode
 from astragal.numbers.standings import ROUGH, note
 
 # A question is undecided once the precision passes twice what it seemed to need, plus this many bits,
@@ -22,21 +23,34 @@ EXTRA_BITS = 16_384
 class Node:
     """A rational, ±∞, or an operation with its arguments."""
 
-    __slots__ = ("_arguments", "_cached", "_infinite", "_operation", "_rational", "_refusal", "_standing", "_variable")
+    __slots__ = (
+        "_arguments",
+        "_cached",
+        "_complex",
+        "_infinite",
+        "_operation",
+        "_pins",
+        "_rational",
+        "_refusal",
+        "_standing",
+        "_variable",
+    )
 
     _rational: fmpq | None
     _infinite: int  # the sign of ±∞, and otherwise 0
+    _complex: bool  # by its making: the imaginary part may still be zero
     _operation: Operation | None
     _arguments: tuple[Any, ...]
     _standing: str
     _variable: Node | None  # the variable of the user's function that this node depends on
-    _cached: tuple[int, arb]  # the best ball so far, and the precision that gave it
+    _cached: tuple[int, Ball]  # the best ball so far, and the precision that gave it
+    _pins: Pins | None  # once a function of this node has needed to know
     _refusal: Exception | None  # on a variable: a question about it that had no answer
 
 
 # A value that is no stronger than the decisions that led to it. Arithmetic keeps this node outermost.
 RESTING = {
-    standing: Operation(f"resting on {standing}", in_every_mode(lambda x: x), standing=standing)
+    standing: Operation(f"resting on {standing}", in_every_mode(lambda x: x), standing=standing, values=Values.EITHER)
     for standing in ("assumed", "given", "numerical")
 }
 _RESTING = frozenset(RESTING.values())
@@ -70,6 +84,15 @@ def variable_of(x: Node) -> Any:
 
 def is_constant(x: Node) -> bool:
     return x._variable is None
+
+
+def is_complex(x: Node) -> bool:
+    return x._complex
+
+
+def require_real(x: Node, what: str) -> None:
+    if x._complex:
+        raise refusal(x, InputError(f"{what} needs a real number, not a complex one; take its real(), imag() or abs()"))
 
 
 def is_resting(x: Node) -> bool:
@@ -111,7 +134,7 @@ def _inputs(x: Node) -> list[Node]:
     return [argument for argument in x._arguments if isinstance(argument, Node)]
 
 
-def ball_at(root: Node, precision: int) -> arb:
+def ball_at(root: Node, precision: int) -> Ball:
     """Return a ball around a finite constant, working at `precision`. It is NaN if that is too little."""
 
     def is_known(node: Node) -> bool:
@@ -122,10 +145,37 @@ def ball_at(root: Node, precision: int) -> arb:
             return _known_ball(root)
         for node in nodes_under(root, is_known):
             value = apply_to_balls(node, _known_ball, Mode.REAL)
+            has_jumped = node._complex and value.rel_one_accuracy_bits() < precision // 2
+            if (value is NAN or has_jumped) and _pins_an_argument(node, precision):
+                value = apply_to_balls(node, _known_ball, Mode.REAL)
             if value is NAN:
                 return NAN
-            node._cached = precision, value
+            node._cached = precision, value if node._pins is None else _pinned(node, value)
         return _known_ball(root)
+
+
+def _pins_an_argument(node: Node, precision: int) -> bool:
+    """No ball around an argument that is exactly on a cut or an edge will do. Try to prove that it is there."""
+    has_pinned = False
+    for argument in _inputs(node):
+        if argument._operation is None or argument._pins is not None or argument._standing in ROUGH:
+            continue
+        rough = _known_ball(argument)
+        parts = rough.real, rough.imag
+        if not any(part.contains_integer() and not part.is_exact() and part.rad() < 1 for part in parts):
+            continue
+        if is_narrow(ball := ball_at(argument, max(precision, NARROW_BITS + 64))):
+            argument._pins = None, None  # the proof asks for balls too
+            argument._pins = pins_of(argument, ball)
+            argument._cached = argument._cached[0], _pinned(argument, argument._cached[1])
+            has_pinned |= argument._pins != (None, None)
+    return has_pinned
+
+
+def _pinned(node: Node, ball: Ball) -> Ball:
+    assert node._pins is not None
+    real, imag = (part if pin is None else arb(pin) for part, pin in zip((ball.real, ball.imag), node._pins))
+    return acb(real, imag) if node._complex else real
 
 
 def apply_to_balls(node: Node, ball_of: Callable[[Node], Ball], mode: Mode) -> Ball:
@@ -134,11 +184,14 @@ def apply_to_balls(node: Node, ball_of: Callable[[Node], Ball], mode: Mode) -> B
     arguments = [ball_of(a) if isinstance(a, Node) else a for a in node._arguments]
     if any(argument is NAN for argument in arguments):  # flint would forget it: nan**0 is 1
         return NAN
-    value = node._operation.ball(mode, *arguments)
+    if node._complex and not mode.is_smooth:
+        value = acb(node._operation.ball(Mode.COMPLEX, *arguments))
+    else:
+        value = node._operation.ball(mode, *arguments)
     return value if is_finite(value) else NAN
 
 
-def _known_ball(node: Node) -> arb:
+def _known_ball(node: Node) -> Ball:
     if node._rational is not None:
         return arb(node._rational)
     if node._infinite:
@@ -147,7 +200,7 @@ def _known_ball(node: Node) -> arb:
     return ball if precision == ctx.prec else +ball  # rounded, so that a finer cached ball settles nothing more
 
 
-def narrowing(root: Node, bits: int) -> Iterator[arb]:
+def narrowing(root: Node, bits: int) -> Iterator[Ball]:
     """Yield ever narrower finite balls, starting from `bits`, until the effort is spent or they stop narrowing."""
     precision = max(bits + 32, 64)
     last = NAN

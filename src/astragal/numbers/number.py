@@ -1,4 +1,4 @@
-"""Number: a real number that states its standing."""
+"""Number: a real or complex number that states its standing."""
 
 from __future__ import annotations
 
@@ -9,30 +9,40 @@ from fractions import Fraction
 from functools import singledispatch
 from typing import Any
 
-from flint import arb, fmpq, fmpz
+from flint import acb, arb, fmpq, fmpz
 
 from astragal.base.errors import DomainError, InputError, Undecided, shortened
 from astragal.base.graphs import Stored, flattened, rebuilt
-from astragal.base.limits import DIGITS
 from astragal.base.looks import look_of
-from astragal.numbers import arithmetic, decide, tape
+from astragal.numbers import arithmetic, conversions, decide, tape
 from astragal.numbers.balls import NAN
 from astragal.numbers.compare import compare
+from astragal.numbers.complexes import IMAGINARY_PART, REAL_PART, RECTANGULAR
 from astragal.numbers.formatting import DEFAULT_DIGITS, formatted
-from astragal.numbers.graph import RESTING, Node, is_resting, nodes_under, refusal, require_constant, taken
-from astragal.numbers.literals import as_rational, read_rational, to_fraction
-from astragal.numbers.operation import Operation
-from astragal.numbers.rounding import Rounded, Rule
-from astragal.numbers.standings import ROUGH, Graded, weakened, weakest
+from astragal.numbers.graph import (
+    RESTING,
+    Node,
+    is_resting,
+    nodes_under,
+    refusal,
+    require_constant,
+    require_real,
+    taken,
+)
+from astragal.numbers.literals import as_rational, to_fraction
+from astragal.numbers.operation import Operation, Values
+from astragal.numbers.parts import joined, rounded_parts
+from astragal.numbers.rounding import Rule
+from astragal.numbers.standings import Graded, weakened, weakest
 
-# An int, Fraction, Decimal, float, string, Number, or a rational of sympy's or flint's.
+# An int, Fraction, Decimal, float, complex, string, Number, or a rational of sympy's or flint's.
 Real = Any
 
 
 class Number(Node):
-    """A real number, with any digits on demand and a standing that says how far to trust it.
+    """A real or complex number, with any digits on demand and a standing that says how far to trust it.
 
-    It is made from an int, a Fraction, a string, a sympy rational, or a float (read as the decimal it prints as).
+    It is made from an int, a Fraction, a string, a sympy rational, or a float or complex (read as the decimals it prints as).
     Arithmetic gives the weakest standing of its inputs. A comparison is proved, or raises Undecided.
 
     >>> x = Number("1/3") + 0.25
@@ -46,10 +56,8 @@ class Number(Node):
     __slots__ = ()
 
     def __new__(cls, value: Real) -> Number:
-        number = Number(read_rational(value)) if isinstance(value, str) else _operand(value)
-        if number is None:
-            raise InputError(f"expected a number, not {describe(value)}")
-        return number
+        number = _operand(value)
+        return imported(value) if number is None else number
 
     @property
     def standing(self) -> str:
@@ -61,11 +69,20 @@ class Number(Node):
     def exact(self) -> Fraction | None:
         """The value as a Fraction, if it is proved (or `assumed`) to be that rational, and otherwise None."""
         require_constant(self)
-        rational = self._known_rational()
+        if self._complex:
+            return self.real.exact if taken(self)._operation is RECTANGULAR and self.imag.exact == 0 else None
+        rational = conversions.known_rational(self)
         return None if rational is None else to_fraction(rational)
 
-    def _known_rational(self) -> fmpq | None:
-        return None if self._standing in ROUGH else taken(self)._rational
+    @property
+    def real(self) -> Number:
+        """The real part."""
+        return apply(REAL_PART, self) if self._complex else self
+
+    @property
+    def imag(self) -> Number:
+        """The imaginary part, as a real number."""
+        return apply(IMAGINARY_PART, self if self._complex else apply(RECTANGULAR, self, _leaf(fmpq(0))))
 
     @property
     def is_infinite(self) -> bool:
@@ -79,6 +96,8 @@ class Number(Node):
         ('0.6667', '0.6666', '1.0e-30')
         """
         rule = Rule(whole(n, "the number of digits", 1), mode="truncate" if truncate else "nearest")
+        if self._complex:
+            return joined(*map(str, rounded_parts(self, rule)))
         return str(self) if self._infinite else str(decide.rounded(self, rule))
 
     def places(self, n: int, truncate: bool = False) -> str:
@@ -88,45 +107,27 @@ class Number(Node):
         '0.12'
         """
         rule = Rule(whole(n, "the number of places", 0), places=True, mode="truncate" if truncate else "nearest")
+        if self._complex:
+            return joined(self.real.places(n, truncate), self.imag.places(n, truncate))
         return str(self) if self._infinite else decide.rounded(self, rule).positional()
 
     def latex(self, digits: int = DEFAULT_DIGITS) -> str:
         """LaTeX for the fraction if the value is exact, and otherwise for its digits."""
         return look_of(self).latex(digits)
 
-    def to_flint(self, digits: int = DEFAULT_DIGITS) -> fmpq | arb:
-        """An fmpq if the value is rational, and otherwise an arb that contains it, good to `digits` where it can be."""
-        if self._infinite:
-            return self._infinite * arb.pos_inf()
-        if (rational := self._known_rational()) is not None:
-            return rational
-        DIGITS.require(digits := whole(digits, "the number of digits", 1))
-        return decide.accurate_ball(self, digits * 10 // 3 + 4)
+    def to_flint(self, digits: int = DEFAULT_DIGITS) -> fmpq | arb | acb:
+        """An fmpq if the value is rational, and otherwise an arb or acb that contains it, good to `digits` where it can be."""
+        return conversions.to_flint(self, whole(digits, "the number of digits", 1))
 
     def to_sympy(self, digits: int = DEFAULT_DIGITS) -> Any:
-        """A sympy Rational if the value is exact, and otherwise a Float of `digits` digits."""
-        import sympy
-
+        """A sympy Rational if the value is exact, and otherwise a Float of `digits` digits; or two of those, and I."""
         if self._variable is not None:
             return formula_of(self)
-        if self._infinite:
-            return self._infinite * sympy.oo
-        if (rational := self._known_rational()) is not None:
-            return sympy.Rational(int(rational.p), int(rational.q))
-        return sympy.Float(self.to_mpmath(digits), len(self._rounded(digits).figures))
+        return conversions.to_sympy(self, whole(digits, "the number of digits", 1))
 
     def to_mpmath(self, digits: int = DEFAULT_DIGITS) -> Any:
-        """An mpmath mpf that is good to `digits` digits, whatever mpmath's own precision is."""
-        import mpmath
-
-        if self._infinite:
-            return self._infinite * mpmath.inf
-        self._rounded(digits)
-        mantissa, exponent = decide.accurate_ball(self, int(digits) * 10 // 3 + 8).mid().man_exp()
-        return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(int(mantissa), int(exponent)))
-
-    def _rounded(self, digits: int) -> Rounded:
-        return decide.rounded(self, Rule(whole(digits, "the number of digits", 1)))
+        """An mpmath mpf or mpc that is good to `digits` digits, whatever mpmath's own precision is."""
+        return conversions.to_mpmath(self, whole(digits, "the number of digits", 1))
 
     def _mpmath_(self, precision: int, rounding: str) -> Any:
         return self.to_mpmath(precision * 3 // 10 + 2)
@@ -141,6 +142,8 @@ class Number(Node):
         x = taken(self)
         if x._infinite:
             return "inf" if x._infinite > 0 else "-inf"
+        if x._complex and x._standing == "exact":
+            return joined(str(x.real), str(x.imag))
         return x.digits() if x._rational is None else str(x._rational)
 
     def __repr__(self) -> str:
@@ -155,16 +158,10 @@ class Number(Node):
         return formatted(taken(self), spec)
 
     def __float__(self) -> float:
-        if self._infinite:
-            return self._infinite * math.inf
-        if self._rational is not None:
-            return int(self._rational.p) / int(self._rational.q)
-        ball = decide.accurate_ball(self, 80)
-        if ball.contains(0) and float(ball.abs_upper()) == 0:
-            return 0.0
-        if self._standing not in ROUGH and ball.rel_accuracy_bits() < 53:
-            raise Undecided("the enclosure is too wide for a float")
-        return float(ball.mid())
+        return conversions.to_float(self)
+
+    def __complex__(self) -> complex:
+        return conversions.to_complex(self)
 
     def __index__(self) -> int:
         rational = self._rational if self._operation is None else taken(self)._rational
@@ -200,6 +197,8 @@ class Number(Node):
         x = taken(self)
         if x._infinite:
             return hash(float(x))
+        if x._complex and x._standing == "exact":
+            return hash(x.real) if x.imag == 0 else hash((x.real, x.imag))
         return id(x) >> 4 if x._rational is None else hash(to_fraction(x._rational))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -285,11 +284,24 @@ def formula_of(x: Any) -> Any:
     raise NotImplementedError
 
 
+@singledispatch
+def imported(value: Any) -> Number:
+    """Return text, or another library's number, as a Number. imports.py registers this."""
+    raise NotImplementedError
+
+
+@singledispatch
+def on_complex(operation: Any, *arguments: Any) -> Number:
+    """Do what `apply` does, where an argument is complex. pairs.py registers this."""
+    raise NotImplementedError
+
+
 def _leaf(rational: fmpq | None, infinite: int = 0) -> Number:
     x = object.__new__(Number)
     x._rational = rational
     x._infinite = infinite
-    x._operation = x._variable = None
+    x._complex = False
+    x._operation = x._variable = x._pins = None
     x._arguments = ()
     x._standing = "exact"
     x._cached = _NOTHING_CACHED
@@ -308,6 +320,12 @@ def node(operation: Operation, *arguments: Any) -> Number:
     x._operation = operation
     x._arguments = arguments
     x._standing = weakest([operation.standing, *(a._standing for a in numbers), *others])
+    if operation.values is Values.EITHER:
+        x._complex = any(a._complex for a in numbers)
+    elif operation.values is not Values.PART:
+        x._complex = operation.values is Values.COMPLEX
+        for a in numbers:
+            require_real(a, operation.name)
     if operation is tape.VARIABLE:
         x._variable = x
         x._refusal = None
@@ -329,6 +347,8 @@ def apply(operation: Operation, *arguments: Any) -> Number:
     elif any(map(is_resting, numbers)):
         bare = [_bare(a) if isinstance(a, Node) else a for a in arguments]
         return weakened(apply(operation, *bare), weakest(a._standing for a in numbers))
+    elif any(a._complex for a in numbers):
+        return on_complex(operation, *arguments)
     else:
         value = operation.recognised(*arguments) if operation.recognised else None
     return node(operation, *arguments) if value is None else _leaf(value)
@@ -362,6 +382,8 @@ def _operand(value: object) -> Number | None:
         return value
     if isinstance(value, float) and math.isinf(value):
         return _leaf(None, 1 if value > 0 else -1)
+    if isinstance(value, complex):
+        return apply(RECTANGULAR, Number(value.real), Number(value.imag))
     rational = as_rational(value)
     return None if rational is None else _leaf(rational)
 
@@ -388,6 +410,7 @@ def _at_infinity(operation: Operation, x: Number, y: Number) -> Number:
     """With an infinite operand only signs matter, and floats know those rules."""
 
     def stand_in(z: Number) -> float:
+        require_real(z, "arithmetic with infinity")
         if z._infinite:
             return z._infinite * math.inf
         if operation in (arithmetic.PRODUCT, arithmetic.QUOTIENT):
@@ -416,6 +439,8 @@ def unpickled(rows: list[Stored]) -> Number:
 
 def describe(value: object) -> str:
     """Name a value in an error message."""
+    if isinstance(value, Number) and value._complex and value._variable is None:
+        return "a complex number"
     if isinstance(value, Number) and value._standing != "exact":
         return "a variable" if value._variable is not None else f"a number that is only {value._standing}"
     if isinstance(value, int) and not isinstance(value, bool):

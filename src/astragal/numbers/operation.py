@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpz_poly
 
 from astragal.numbers.balls import NAN, Ball
 
@@ -19,6 +19,8 @@ class Mode(Enum):
     REAL = auto()
     # The same, but the true arguments are known to be in the domain, so the balls may be clipped to it.
     RANGE = auto()
+    # On acbs, for the principal value. A finite result proves that the operation is defined throughout them.
+    COMPLEX = auto()
     # On arb_series: a value and its derivatives. A finite result proves that the operation is smooth there.
     TAYLOR = auto()
     # On acbs around the path of an integral. A finite result proves that the operation is analytic there.
@@ -29,12 +31,21 @@ class Mode(Enum):
         return self in (Mode.TAYLOR, Mode.ANALYTIC)
 
 
+class Values(Enum):
+    """What an operation takes and gives."""
+
+    REAL = auto()  # it refuses a complex argument
+    EITHER = auto()  # complex if any argument is
+    COMPLEX = auto()  # complex, from real arguments
+    PART = auto()  # real, from a complex argument
+
+
 _OPERATIONS: dict[str, Operation] = {}
 
 
 @dataclass(frozen=True, eq=False)
 class Operation:
-    """A function of real numbers. Pickles store its `name`, so that must never change.
+    """A function of numbers. Pickles store its `name`, so that must never change.
 
     `ball` gets the Mode, then a ball for each Number argument and the other arguments as they are. It returns a ball
     that contains the true value, or a non-finite one if the arguments are too wide to say. It raises DomainError only
@@ -42,6 +53,8 @@ class Operation:
 
     `exact` gets an fmpq for each Number argument, and returns the value if it is rational, or else None.
     `recognised` does the same from the Numbers themselves, where their form shows the value, as in sin(pi/6).
+    `of_complex` gets Numbers of which some are complex, and returns a simpler Number for the value, or None.
+    `polynomial` gets the arguments, and returns an integer polynomial, not zero, that vanishes at the value; or None.
     """
 
     name: str
@@ -49,6 +62,9 @@ class Operation:
     exact: Callable[..., fmpq | None] | None = None
     standing: str = "enclosed"
     recognised: Callable[..., fmpq | None] | None = None
+    values: Values = Values.REAL
+    of_complex: Callable[..., Any] | None = None
+    polynomial: Callable[..., fmpz_poly | None] | None = None
 
     def __post_init__(self) -> None:
         _OPERATIONS[self.name] = self
@@ -63,7 +79,7 @@ def operation_named(name: str) -> Operation:
 
 
 def real_only(rule: Callable[..., Ball]) -> Callable[..., Ball]:
-    """Make a `ball` from a rule on arbs. It claims no derivatives."""
+    """Make a `ball` from a rule for values alone. It claims no derivatives."""
     return lambda mode, *arguments: NAN if mode.is_smooth else rule(*arguments)
 
 

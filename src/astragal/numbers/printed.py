@@ -1,16 +1,13 @@
-"""Numbers as people print them, and `given`, which brings one in from outside."""
+"""Numbers as people print them."""
 
 import re
 from dataclasses import dataclass, replace
-from typing import Any
 
 from flint import fmpq, fmpz
 
 from astragal.base.errors import Ambiguous, InputError, shortened
-from astragal.numbers.decide import GIVEN, rounded
-from astragal.numbers.literals import is_formula, read_decimal, read_rational
-from astragal.numbers.number import Number, describe, node
-from astragal.numbers.rounding import Rounded, Rule
+from astragal.numbers.literals import read_decimal, read_rational
+from astragal.numbers.rounding import Rounded
 
 _SPELLINGS = [
     (r"\\ldots|\\dots|\\cdots|\.\.\.|⋯", "…"),
@@ -30,8 +27,9 @@ _PRINTED = re.compile(
     rf"(?:\((?P<last>[0-9]+)\)|(?P<value_power>{_POWER})? *%? *± *(?P<error>{_DIGITS}) *(?P<error_power>{_POWER})? *)?"
     rf"\)? *(?P<power>{_POWER})? *(?P<percent>%)? *(?P<later>…)?"
 )
-_DOUBLE_BITS, _DOUBLE_DIGITS = 53, 15
-_FEWEST_OF_A_DOUBLE = 44  # bits in the mantissa of a computed double, all but once in a thousand
+_IMAGINARY_UNIT = r"(?:\\mathrm\s*\{\s*i\s*\}|[iIj])"
+_TIMES = r"(?:\s|\\,|\*|·|\\cdot)*"
+_BETWEEN_PARTS = re.compile(r"(?<=[0-9.…)}s])\s*(?=[-+−–](?!/?-))")  # an ellipsis may be \dots
 
 
 @dataclass(frozen=True)
@@ -106,6 +104,21 @@ def read_printed(text: str) -> Printed | fmpq:
     return printed
 
 
+def printed_parts(text: str) -> tuple[str | None, str] | None:
+    """Split "0.5 + 14.13i" or "0.5 + i 14.13" into the text of each part. Return None if it has no imaginary unit."""
+    cleaned = text.strip().strip("$").strip()
+    if cleaned.startswith("(") and cleaned.endswith("j)"):  # as Python and mpmath print it
+        cleaned = cleaned[1:-1]
+    for cut in [0, *(found.end() for found in _BETWEEN_PARTS.finditer(cleaned))][::-1]:
+        real, rest = cleaned[:cut].strip(), cleaned[cut:]
+        sign, size = re.findall(r"^([-+−–]?)\s*(.*)", rest, re.DOTALL)[0]
+        after = re.fullmatch(rf"(.*?){_TIMES}{_IMAGINARY_UNIT}", size)
+        before = re.fullmatch(rf"{_IMAGINARY_UNIT}{_TIMES}([0-9.].*)", size)
+        if (found := after or before) and re.match(r"$|[0-9.(]|\\[dt]?frac", found[1]):
+            return real or None, sign + (found[1] or "1")
+    return None
+
+
 def _power(text: str | None) -> int:
     return int(re.findall("[+-]?[0-9]+", text)[-1]) if text else 0
 
@@ -153,59 +166,3 @@ def _decimal(digits: str, text: str) -> Rounded:
     if (decimal := read_decimal(digits.replace(",", "."))) is None:
         raise InputError(f"'{shortened(text)}' has no clear decimal mark")
     return decimal
-
-
-def given(value: Any) -> Number:
-    """A number from outside: the interval that its digits allow. It never shows more digits than it has.
-
-    The digits count as rounded; after an ellipsis, as rounded or truncated. "5.4918(2)" and "5.49 ± 0.01" give their
-    own interval. A float is trusted to a unit in its fifteenth digit, and an mpf or a sympy Float in the last that it has.
-
-    >>> given("1.6449"), given("1.6449") * 6
-    (1.6449 (given), 9.87 (given))
-    """
-    if is_binary_float(value):
-        return _from_binary(value)
-    if not isinstance(value, str):
-        raise InputError(f'given needs the digits in quotes, as in given("1.6449"), not {describe(value)}')
-    printed = read_printed(value)
-    if isinstance(printed, fmpq):
-        raise InputError("a fraction is exact: write it without given")
-    return node(GIVEN, *printed.interval(printed.ellipsis), None if printed.odds else printed.digits)
-
-
-def is_binary_float(value: Any) -> bool:
-    """Is this a float of Python's, mpmath's or sympy's?"""
-    if is_formula(value):
-        return bool(value.is_Float)
-    return isinstance(value, float) or getattr(value, "_mpf_", None) is not None
-
-
-def _from_binary(value: Any) -> Number:
-    if isinstance(value, float):
-        text, digits = repr(float(value)), _DOUBLE_DIGITS
-    else:
-        import mpmath
-
-        bits = value._prec if is_formula(value) else _bits_of_mpf(value)
-        digits = _DOUBLE_DIGITS if bits == _DOUBLE_BITS else max(mpmath.libmp.prec_to_dps(bits), 1)
-        text = mpmath.libmp.to_str(value._mpf_, digits + 5)
-    if text.lstrip("+-") == "inf":
-        return Number(float(text))
-    middle = rounded(Number(text), Rule(digits))
-    unit = fmpq(10) ** (middle.exponent if middle.mantissa else -digits)
-    if is_formula(value) and digits < _DOUBLE_DIGITS:  # sympy keeps a spare digit, and so few can spare none
-        exact = read_rational(text)
-        return node(GIVEN, exact - unit / 2, exact + unit / 2, None)
-    return node(GIVEN, middle.value - unit, middle.value + unit, None)
-
-
-def _bits_of_mpf(value: Any) -> int:
-    """An mpf does not remember its precision, but its mantissa is never longer. A short one may also be a round number."""
-    _, mantissa, exponent, bits = value._mpf_
-    if bits <= value.context.prec < _DOUBLE_BITS:
-        return value.context.prec
-    if bits >= _FEWEST_OF_A_DOUBLE:
-        return max(bits, _DOUBLE_BITS)
-    is_round = abs(exponent) < _DOUBLE_BITS and mantissa * (2**exponent if exponent > 0 else 5**-exponent) < 10**12
-    return max(bits, min(value.context.prec, _DOUBLE_BITS)) if is_round else bits

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from flint import arb, ctx
+from flint import acb, arb, ctx
 
 from astragal.base.errors import InputError
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, Ball, hull
+from astragal.numbers.complexes import Mirrored
 from astragal.numbers.graph import Node, apply_to_balls, ball_at, nodes_under, refusal
 from astragal.numbers.operation import Mode, Operation, real_only
 
@@ -44,14 +45,34 @@ def run(
         if node._variable is node:
             values[id(node)] = argument
             continue
-        # Between its jumps a floor is constant, and so is whatever is made from it.
-        value = apply_to_balls(node, ball_of, mode if any(map(varies, node._arguments)) else Mode.REAL)
+        if node._complex and mode is Mode.ANALYTIC:
+            value = _mirrored(node, ball_of)
+        else:  # between its jumps a floor is constant, and so is whatever is made from it
+            value = apply_to_balls(node, ball_of, mode if any(map(varies, node._arguments)) else Mode.REAL)
         if value is NAN and may_clip is not None and may_clip(node):
             value = apply_to_balls(node, ball_of, Mode.RANGE)
         if value is NAN:
             return NAN
         values[id(node)] = value
     return ball_of(body)
+
+
+def _mirrored(node: Node, ball_of: Callable[[Node], Ball]) -> Ball:
+    """Return a complex step at the argument and at its conjugate, or NaN."""
+
+    def value_of(x: Node) -> Ball:
+        ball = ball_of(x)
+        return ball.value if isinstance(ball, Mirrored) else ball
+
+    def mirror_of(x: Node) -> Ball:
+        ball = ball_of(x)
+        if isinstance(ball, Mirrored):
+            return ball.mirror
+        return ball if x._variable is None or isinstance(ball, arb) else ball.conjugate()
+
+    value = apply_to_balls(node, value_of, Mode.ANALYTIC)
+    mirror = NAN if value is NAN else apply_to_balls(node, mirror_of, Mode.ANALYTIC)
+    return NAN if mirror is NAN else Mirrored(acb(value), acb(mirror))
 
 
 def range_of(body: Node) -> arb:

@@ -26,7 +26,6 @@ _PLACES_NEAR_ZERO = 13
 
 
 @present.register(int)
-@present.register(Number)
 class NumberLook(Look):
     states_standing = True
 

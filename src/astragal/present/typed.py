@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+from astragal.numbers.imports import given
 from astragal.numbers.literals import read_rational
-from astragal.numbers.printed import given
 from astragal.numbers.rounding import Rounded, Rule
 from astragal.numbers.typed import TypedDecimal, typing_of
 from astragal.present.cells import Cell, Style, decimal_cell, typed_cell

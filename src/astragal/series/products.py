@@ -55,7 +55,10 @@ def pochhammer(a: Any, base: Any = q, n: int | None = None) -> Any:
     a, base = Number(a), Number(base)
     if n is not None:
         return _finite(a, base, whole(n, "the number of factors"))
-    return 1 - a if rational_of(base) == 0 else infinite_product(lambda j: 1 - a * base**j)
+    if (size := rational_of(abs(base))) is not None and size >= 1 and rational_of(a) != 0:
+        rising = f"rising({describe(a) if rational_of(a) is not None else 'a'}, {base})"
+        raise DomainError(f"this q-product needs a base of size below 1; for the rising factorial, write {rising}")
+    return 1 - a if size == 0 else infinite_product(lambda j: 1 - a * base**j)
 
 
 @deferrable("pochhammer")

@@ -343,7 +343,7 @@ def _weakened_series(f: Series, standing: str) -> Series:
 def _function_of_series(f: Series, name: str) -> Any:
     if name == "sqrt":
         return f ** fmpq(1, 2)
-    if name in ("log", "_ln"):
+    if name in ("log", "ln"):
         return f.log()
     return f.exp() if name == "exp" else NotImplemented
 

@@ -12,11 +12,11 @@ from flint import arb, arb_poly, fmpq
 from astragal.analysis.extrapolation import is_settled
 from astragal.base.errors import DomainError, Undecided
 from astragal.base.scope import working
-from astragal.numbers.balls import error, horner, magnitude, negligible
+from astragal.numbers.balls import NAN, Ball, complex_error, error, horner, magnitude, negligible
 from astragal.numbers.compare import is_surely_less
 from astragal.numbers.graph import ball_at, is_constant, taken
 from astragal.numbers.number import Number, node
-from astragal.numbers.operation import Operation, real_only
+from astragal.numbers.operation import Mode, Operation, Values
 from astragal.numbers.standings import note
 from astragal.series.graph import SeriesNode, Value, in_order, terms
 
@@ -68,8 +68,10 @@ def _has_no_zero(p: Any, x: Number) -> bool:
         return all(abs(root) > abs(ball_at(x, 128)) for root, _ in p.numer().complex_roots())
 
 
-def _partial_sums(f: SeriesNode, x: arb) -> arb:
+def _partial_sums(mode: Mode, f: SeriesNode, x: Ball) -> Ball:
     """Double the number of terms until the last half adds nothing."""
+    if mode.is_smooth:
+        return NAN
     most = min(f._known or _MOST_TERMS, _MOST_TERMS)
     n, before = _FEWEST_TERMS, 0
     while True:
@@ -82,8 +84,9 @@ def _partial_sums(f: SeriesNode, x: arb) -> arb:
         rest = abs(x) ** late * arb_poly(sizes[late:])(abs(x)) + max(s.upper() for s in sizes) * abs(x) ** n
         grows_geometrically = magnitude(rest) > 1.8 * before > 50
         if negligible(rest, total) or n == most or grows_geometrically:
-            return total + error(rest * (100 if not abs(x) < fmpq(1, 2) else 4))
+            bound = rest * (100 if not abs(x) < fmpq(1, 2) else 4)
+            return total + (complex_error(bound) if mode is Mode.COMPLEX else error(bound))
         n, before = 2 * n, magnitude(rest)
 
 
-_PARTIAL_SUMS = Operation("partial sums", real_only(_partial_sums), standing="numerical")
+_PARTIAL_SUMS = Operation("partial sums", _partial_sums, standing="numerical", values=Values.EITHER)

@@ -1,5 +1,10 @@
-"""Proving that an expression is zero wherever it is defined, by an exact normal form. proofs/identities.tex has the rules."""
+"""Proving that an expression is zero: by a normal form, or by the size of an algebraic number.
 
-from astragal.functions.identities.prover import is_proved_zero
+proofs/identities.tex has the rules.
+"""
 
-__all__ = ["is_proved_zero"]
+from astragal.functions.identities.algebraic import is_algebraic
+from astragal.functions.identities.minimal import minimal_polynomial
+from astragal.functions.identities.prover import is_proved_zero, is_zero
+
+__all__ = ["is_algebraic", "is_proved_zero", "is_zero", "minimal_polynomial"]

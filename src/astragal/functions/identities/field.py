@@ -8,9 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from math import prod
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
+
+from astragal.numbers.number import Number
 
 Poly = Any  # an fmpq_mpoly
 
@@ -31,6 +34,7 @@ class Atom:
     is_nonnegative: bool = False
     is_nonzero: bool = False
     is_whole: bool = False
+    value: Any = None  # the Number that it is, if that is algebraic
     symbol: str | None = None  # the integer symbol that it counts
     relation: Poly = None  # a polynomial in this atom and earlier ones that is zero
     leading: Poly = None  # the relation's coefficient of this atom's highest power, which is not zero
@@ -176,6 +180,20 @@ class Field:
         for exponents, coefficient in p.terms():
             atoms = [(self.atoms[place], int(e)) for place, e in enumerate(exponents) if e]
             yield coefficient, self.ring.term(1, exponents), atoms
+
+    def number(self, x: Form) -> Any:
+        """Return x as a Number, or None unless each of its atoms is an algebraic constant."""
+        top, bottom = self._number(x.top), self._number(x.bottom)
+        return None if top is None or bottom is None else top / bottom
+
+    def _number(self, p: Poly) -> Any:
+        total = Number(0)
+        for coefficient, _, atoms in self.terms(p):
+            values = [atom.value for atom, _ in atoms]
+            if any(value is None for value in values):
+                return None
+            total += prod((value**e for value, (_, e) in zip(values, atoms)), start=Number(coefficient))
+        return total
 
     def atom_of(self, x: Form) -> Atom | None:
         """Return the atom that x is, if it is one."""

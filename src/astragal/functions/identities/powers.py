@@ -13,17 +13,15 @@ from typing import Any
 
 from flint import fmpq, fmpz, fmpz_poly
 
-from astragal.functions.identities.field import MOST_DEGREE, Atom, Field, Form, OutOfReach, Poly
+from astragal.functions.constants import pi
+from astragal.functions.exponential import exp
+from astragal.functions.identities import algebraic
+from astragal.functions.identities.field import MOST_ATOMS, MOST_DEGREE, Atom, Field, Form, OutOfReach, Poly
 from astragal.numbers.balls import horner
+from astragal.numbers.pairs import I
 
 _HALF = fmpq(1, 2)
-
-# √p = Σ c·exp(πi·r) over these pairs (c, r).
-_GAUSS_SUMS = {
-    2: [(1, fmpq(1, 4)), (1, fmpq(-1, 4))],
-    3: [(1, fmpq(1, 6)), (1, fmpq(-1, 6))],
-    5: [(1, fmpq(0)), (2, fmpq(2, 5)), (2, fmpq(-2, 5))],
-}
+_MOST_ALGEBRAIC_TERMS = 5_000
 
 
 @dataclass
@@ -74,7 +72,7 @@ class Powers:
         return self._half_turns.power(rest) if rest.q != 1 else self.field.of((-1) ** int(rest))
 
     def _new_root_of_unity(self, degree: int) -> Form:
-        atom = Atom(is_real=False, is_nonzero=True, leading=self.field.one)
+        atom = Atom(is_real=False, is_nonzero=True, leading=self.field.one, value=exp(pi / degree * I))
         root = self.field.new(atom)
         atom.relation = horner(fmpz_poly.cyclotomic(2 * degree).coeffs(), root.top)
         return root
@@ -122,6 +120,8 @@ class Powers:
 
         def make(degree: int) -> Form:
             unit = Atom(is_real=False, is_nonzero=True)
+            if atom is not None and atom.turn is not None:
+                return field.new_root(unit, degree, atom.turn())
             return field.new_root(unit, 2 * degree, field.of(1)) if is_periodic else field.new(unit)
 
         return self.remembered("turn", (m,), lambda: _Family(field, make)).power(c)
@@ -140,6 +140,8 @@ class Powers:
     def _new_size(self, u: Form) -> Form:
         def make() -> Form:
             atom = Atom(is_nonnegative=True)
+            if (number := self.field.number(u)) is not None:
+                atom.value = abs(number)
             if u.bottom.is_one() and self.field.is_real(u.top):
                 atom.log = lambda: self._log_of_size(u.top)
             return self.field.new_root(atom, 2, u * u)
@@ -181,6 +183,8 @@ class Powers:
 
         def make(degree: int) -> Form:
             root = Atom(is_nonnegative=True)
+            if (number := self.field.number(base)) is not None:
+                root.value = abs(number) ** fmpq(1, degree)  # the base is not negative, but may be written with I
             root.log = lambda: self.log(base) / degree
             root.power = lambda s: self._root(base, s / degree)
             return self.field.new_root(root, degree, base)
@@ -219,17 +223,20 @@ class Powers:
         )
 
     def is_zero(self, x: Form) -> bool:
-        """Test the numerator, with √2, √3 and √5 written in the roots of unity that are in use, where they can be."""
-        top = x.top
-        for prime, terms in _GAUSS_SUMS.items():
-            if top.is_zero() or not self._half_turns.degree or any(self._half_turns.degree % r.q for _, r in terms):
-                continue
-            root = self._root(self.field.of(prime), _HALF)
-            value = sum((c * self.half_turns(r) for c, r in terms), self.field.of(0))
-            if self.field.atom_of(root) is not None:
-                without, rest = divmod(top, root.top)
-                top = (self.field.of(without) * value + self.field.of(rest)).top
-        return top.is_zero()
+        """Take the numerator as a polynomial in the atoms that are not algebraic, and test each coefficient."""
+        field = self.field
+        is_algebraic = [place in field.atoms and field.atoms[place].value is not None for place in range(MOST_ATOMS)]
+        if not any(is_algebraic):
+            return x.top.is_zero()
+        coefficients: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = {}
+        for exponents, c in x.top.terms():
+            inner = tuple(e if flag else 0 for e, flag in zip(exponents, is_algebraic))
+            outer = tuple(e - taken for e, taken in zip(exponents, inner))
+            coefficients.setdefault(outer, {})[inner] = c
+        polynomials = [field.ring.from_dict(terms) for terms in coefficients.values()]
+        if any(not 1 < len(p) <= _MOST_ALGEBRAIC_TERMS for p in polynomials):
+            return False
+        return all(algebraic.is_zero(field.number(field.of(p))) for p in polynomials)
 
 
 def _primes(x: fmpq) -> list[tuple[fmpz, int]]:

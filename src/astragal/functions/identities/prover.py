@@ -2,30 +2,64 @@
 
 from typing import Any
 
+from flint import fmpz
+
 from astragal.base.errors import AstragalError
+from astragal.base.limits import Limit
+from astragal.functions.identities import algebraic
 from astragal.functions.identities.field import Form, OutOfReach
-from astragal.functions.identities.rewrites import Rewriter
-from astragal.numbers.graph import arguments_of, is_resting, nodes_under, operation_of, rational_of
+from astragal.functions.identities.minimal import minimal_polynomial
+from astragal.functions.identities.planar import Pair, PlanarRewriter
+from astragal.functions.identities.values import VALUES
+from astragal.numbers import complexes
+from astragal.numbers.graph import (
+    arguments_of,
+    ball_at,
+    is_complex,
+    is_constant,
+    is_resting,
+    nodes_under,
+    operation_of,
+    rational_of,
+)
 from astragal.numbers.number import Number
+from astragal.numbers.standings import PROVED
 from astragal.numbers.tape import SYMBOL, VARIABLE
 
 _PASSES = 4
 _MOST_CASES = 400
+_QUICK_BITS = 2**18  # up to here, the size of an algebraic number is quicker than its normal form
+_STEP_DEGREE = Limit(64, "degrees in one step")
+_SMALL_BITS = 128
+_MOST_MULTIPLE = 1000
 
 # For some integer symbols, (step, first): the symbol is first + step·m. If it is positive, m ≥ 0.
 Case = dict[str, tuple[int, int]]
 
 
+def is_zero(x: Number) -> bool | None:
+    """Decide whether a constant with a finite ball is zero, or return None."""
+    if (verdict := algebraic.is_zero(x, _QUICK_BITS)) is not None:
+        return verdict
+    if is_proved_zero(x):
+        return True
+    if (verdict := algebraic.is_zero(x)) is not None:
+        return verdict
+    try:  # many radicals may cancel as they come, so that each step has a small degree
+        return minimal_polynomial(x, _STEP_DEGREE).is_gen()
+    except AstragalError:
+        return None
+
+
 def is_proved_zero(x: Number) -> bool:
     """True proves that x is zero wherever it is defined. False claims nothing."""
-    steps = list(nodes_under(x, lambda step: operation_of(step) is VARIABLE))
-    if any(step.is_infinite for step in steps):
+    if any(step.is_infinite for step in _steps(x)):
         return False
     cases: list[Case] = [{}]
     for case in cases:
         reading = _Reading(case)
         try:
-            if reading.is_zero_at_last(steps):
+            if reading.is_zero_at_last(x):
                 continue
         except (OutOfReach, AstragalError):
             return False
@@ -37,23 +71,50 @@ def is_proved_zero(x: Number) -> bool:
     return True
 
 
-class _Reading(Rewriter):
+def _steps(x: Number) -> list[Number]:
+    return list(nodes_under(x, lambda step: operation_of(step) is VARIABLE))
+
+
+class _Reading(PlanarRewriter):
     def __init__(self, case: Case) -> None:
         super().__init__()
         self.progressions = dict(case)
 
-    def is_zero_at_last(self, steps: list[Number]) -> bool:
+    def is_zero_at_last(self, x: Number) -> bool:
         """Read the steps again while that teaches something, since a later step may tell what an earlier one needed."""
         for _ in range(_PASSES):
             self.field.has_grown = False
-            forms: dict[int, Form] = {}
-            for step in steps:
-                forms[id(step)] = self._form(step, [forms.get(id(a), a) for a in arguments_of(step)])
-            if self.is_zero(forms[id(steps[-1])]):
+            pair = self.pair(self._read(x))
+            if all(self.is_zero(part) or self._is_logarithm_of_one(part, x) for part in (pair.real, pair.imag)):
                 return True
             if not self.field.has_grown:
                 break
         return False
+
+    def _is_logarithm_of_one(self, part: Form, x: Number) -> bool:
+        """A small number is zero if its exponential is 1. That settles sums of logarithms, or of angles like Machin's."""
+        if not is_constant(x) or not part.bottom.is_one() or part.top.total_degree() != 1:
+            return False
+        multiple = fmpz(1)
+        for coefficient in part.top.coeffs():
+            multiple = multiple.lcm(coefficient.q)
+        if multiple > _MOST_MULTIPLE or not ball_at(abs(x) * multiple, _SMALL_BITS) < 1:
+            return False
+        atoms = [atom for _, _, factors in self.field.terms(part.top) for atom, _ in factors]
+        are_angles = any(atom.turn for atom in atoms)
+        if not are_angles and not all(atom.exp for atom in atoms):
+            return False
+        return self.is_zero(self.exp(part * multiple, imaginary=are_angles) - 1)
+
+    def _read(self, x: Number) -> Any:
+        forms: dict[int, Form | Pair] = {}
+        for step in _steps(x):
+            arguments = [forms.get(id(a), a) for a in arguments_of(step)]
+            if is_resting(step):
+                forms[id(step)] = arguments[0]
+            else:
+                forms[id(step)] = self._pair(step, arguments) if is_complex(step) else self._form(step, arguments)
+        return forms[id(x)]
 
     def _form(self, step: Number, arguments: list[Any]) -> Form:
         operation = operation_of(step)
@@ -61,20 +122,42 @@ class _Reading(Rewriter):
             return self.field.of(rational_of(step))
         if operation is SYMBOL:
             return self._symbol(*arguments[1:])
-        if is_resting(step):
-            return arguments[0]
-        if operation.standing != "enclosed" or any(isinstance(a, Number) for a in arguments):
+        if operation in (complexes.REAL_PART, complexes.IMAGINARY_PART):
+            return arguments[0].real if operation is complexes.REAL_PART else arguments[0].imag
+        if operation.standing not in PROVED or any(isinstance(a, Number) for a in arguments):
             return self.opaque(id(step))  # equal digits need not be equal numbers
         forms = [a for a in arguments if isinstance(a, Form)]
-        if operation.exact is not None and all(form.rational is not None for form in forms):
-            value = operation.exact(*[a.rational if isinstance(a, Form) else a for a in arguments])
-            if value is not None:
+        if all(form.rational is not None for form in forms):
+            rationals = [a.rational if isinstance(a, Form) else a for a in arguments]
+            if operation.exact is not None and (value := operation.exact(*rationals)) is not None:
                 return self.field.of(value)
+            if operation.name in VALUES and (written := VALUES[operation.name](*rationals)) is not None:
+                return self._read(written)
         rule = self.rules.get(operation.name)
         if rule is not None and (form := rule(*arguments)) is not None:
             return form
         others = [None if isinstance(a, Form) else a for a in arguments]
-        return self.opaque((operation.name, *others) if arguments else operation.name, *forms)
+        return self._atom((operation.name, *others) if arguments else operation.name, forms, step)
+
+    def _pair(self, step: Number, arguments: list[Any]) -> Pair:
+        operation = operation_of(step)
+        assert operation is not None
+        if operation.standing not in PROVED or any(isinstance(a, Number) for a in arguments):
+            return Pair(self.opaque(("real", id(step))), self.opaque(("imaginary", id(step))))
+        pairs = [self.pair(a) for a in arguments if isinstance(a, Form | Pair)]
+        if (rule := self.complex_rules.get(operation.name)) is not None:
+            return rule(*pairs)
+        if operation is complexes.COMPLEX_POWER and not _is_an_algebraic_root(step):
+            base = arguments_of(step)[0]
+            is_nonzero = is_constant(base) and not ball_at(base, _SMALL_BITS).contains(0)
+            if (power := self.complex_power(pairs[0], pairs[1], is_nonzero)) is not None:
+                return power
+        kind = operation.name, *(None if isinstance(a, Form | Pair) else a for a in arguments)
+        forms = [part for pair in pairs for part in (pair.real, pair.imag)]
+        return Pair(self._atom(("real", kind), forms, step.real), self._atom(("imaginary", kind), forms, step.imag))
+
+    def _atom(self, kind: Any, forms: list[Form], step: Number) -> Form:
+        return self.opaque(kind, *forms, value=step if algebraic.is_algebraic(step) else None)
 
     def _symbol(self, name: str, kind: str) -> Form:
         is_positive = kind.startswith("positive")
@@ -82,3 +165,9 @@ class _Reading(Rewriter):
             return self.opaque(("symbol", name), is_nonnegative=is_positive, is_nonzero=is_positive)
         step, first = self.progressions.setdefault(name, (1, int(is_positive)))
         return first + step * self.opaque(("symbol", name), is_whole=True, is_nonnegative=is_positive, symbol=name)
+
+
+def _is_an_algebraic_root(power: Number) -> bool:
+    """Its parts are better left as algebraic atoms than written with a logarithm."""
+    exponent = rational_of(arguments_of(power)[1])
+    return exponent is not None and exponent.q != 1 and algebraic.is_algebraic(power)

@@ -4,13 +4,23 @@ from collections.abc import Callable
 from math import factorial, prod
 from typing import Any
 
-from flint import fmpq
+from flint import arb, fmpq
 
+from astragal.base.scope import working
+from astragal.functions.constants import pi
 from astragal.functions.identities.field import Atom, Form
 from astragal.functions.identities.powers import Powers
+from astragal.functions.planar import arg
+from astragal.functions.trigonometric import asin, atan
+from astragal.numbers.balls import endpoints, simplest_between
+from astragal.numbers.graph import ball_at
+from astragal.numbers.number import Number
+from astragal.numbers.pairs import rectangular
 
 _HALF = fmpq(1, 2)
 _MOST_STEPS = 200  # of a recurrence
+_MOST_ANGLE_DENOMINATOR = 1000
+_ANGLES: dict[str, Callable[..., Number]] = {"asin": asin, "atan": atan, "arg": lambda x, y: arg(rectangular(x, y))}
 
 
 class Rewriter(Powers):
@@ -39,6 +49,7 @@ class Rewriter(Powers):
             "sin": self._sin,
             "cos": self._cos,
             "tan": lambda u: self._quotient(self._sin(u), self._cos(u)),
+            "sinc": lambda u: self._sin(u) / u if self.field.never_vanishes(u) else None,
             "sinh": lambda u: (self.exp(u) - self.exp(-u)) / 2,
             "cosh": lambda u: (self.exp(u) + self.exp(-u)) / 2,
             "tanh": lambda u: 1 - 2 / (self.exp(2 * u) + 1),
@@ -59,6 +70,15 @@ class Rewriter(Powers):
 
     def opaque(self, kind: Any, *arguments: Form, **facts: Any) -> Form:
         return self.remembered(kind, arguments, lambda: self.field.new(Atom(**facts)))
+
+    def angle(self, kind: str, turn: Callable[[], Form], *arguments: Form) -> Form:
+        """Return an angle θ with exp(iθ) = turn(): as a multiple of π if that can be proved, and otherwise as an atom."""
+        numbers = [self.field.number(argument) for argument in arguments]
+        if all(number is not None for number in numbers):
+            multiple = _nearby_pi_multiple(_ANGLES[kind](*(number.real for number in numbers)))
+            if multiple is not None and self.is_zero(turn() - self.half_turns(multiple)):
+                return self.pi * multiple
+        return self.opaque(kind, *arguments, turn=turn)
 
     def _quotient(self, x: Form, y: Form) -> Form:
         self.field.learn_nonzero(y)
@@ -100,10 +120,10 @@ class Rewriter(Powers):
         return (turn + 1 / turn) / 2
 
     def _asin(self, u: Form) -> Form:
-        return self.opaque("asin", u, turn=lambda: self.power(1 - u * u, _HALF) + self.half_turns(_HALF) * u)
+        return self.angle("asin", lambda: self.power(1 - u * u, _HALF) + self.half_turns(_HALF) * u, u)
 
     def _atan(self, u: Form) -> Form:
-        return self.opaque("atan", u, turn=lambda: (1 + self.half_turns(_HALF) * u) * self.power(1 + u * u, -_HALF))
+        return self.angle("atan", lambda: (1 + self.half_turns(_HALF) * u) * self.power(1 + u * u, -_HALF), u)
 
     def _erf(self, u: Form) -> Form:
         return self.opaque("erf", u)
@@ -150,6 +170,16 @@ class Rewriter(Powers):
         if (count := _steps(n)) is not None:
             return _rising_product(a, count)
         return self._gamma(a + n) / self._gamma(a) if self._is_no_pole(a) and self._is_no_pole(a + n) else None
+
+
+def _nearby_pi_multiple(angle: Number) -> fmpq | None:
+    """Return a simple r such that the angle is proved to be much nearer to rπ than a turn."""
+    ball = ball_at(angle / pi, 128)
+    if not ball.is_finite() or not ball.rad() < 2**-64:
+        return None
+    with working(128):
+        multiple = simplest_between(*endpoints(ball + arb(0, 2**-64)))
+    return multiple if multiple.q <= _MOST_ANGLE_DENOMINATOR else None
 
 
 def _odd(rule: Callable[[Form], Form]) -> Callable[[Form], Form]:

@@ -10,6 +10,7 @@ from astragal.base.progress import task, track
 from astragal.base.scope import working
 from astragal.base.splitting import Block, split
 from astragal.games.daleks import formulas, survival
+from astragal.numbers.graph import is_complex
 from astragal.numbers.number import Number, apply
 from astragal.series.graph import SeriesOperation, Value
 from astragal.series.polynomials import Poly, inverse, polynomial, times, times_shifted
@@ -56,7 +57,7 @@ def _lower_bound_terms(n: int, modulus: int) -> Poly:
 
 
 def _limit_at(q: Number) -> Value | None:
-    return (apply(survival.LIMIT, q), False) if inside(q) and inside(1 - q) else None
+    return (apply(survival.LIMIT, q), False) if not is_complex(q) and inside(q) and inside(1 - q) else None
 
 
 LIMIT = SeriesOperation("daleks limit", _limit_terms, _limit_at)

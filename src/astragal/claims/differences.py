@@ -5,7 +5,7 @@ from typing import Any
 
 from astragal.base.errors import AstragalError, InputError, Undecided, shortened
 from astragal.claims.findings import Finding
-from astragal.guess.identify import identify
+from astragal.guess.identify import simple_forms
 from astragal.numbers import decide
 from astragal.numbers.balls import magnitude
 from astragal.numbers.graph import is_complex, rational_of, standing_of, taken
@@ -119,7 +119,7 @@ def simple_ratio(x: Number, y: Number) -> str | None:
     if x.is_infinite or y.is_infinite or rational_of(x) == 0:
         return None
     try:
-        candidates = identify(x / y, digits=_RATIO_DIGITS).candidates
+        candidates = simple_forms(x / y, _RATIO_DIGITS)
     except AstragalError:
         return None
     for found in candidates:

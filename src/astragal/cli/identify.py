@@ -5,7 +5,7 @@ import click
 
 from astragal.base.errors import Ambiguous, InputError
 from astragal.cli import common
-from astragal.guess.identify import identify
+from astragal.guess.identify import FIRST_DIGITS, identify
 from astragal.language.vocabulary import evaluate
 from astragal.numbers.printed import read_printed
 
@@ -16,13 +16,11 @@ from astragal.numbers.printed import read_printed
 @click.option(
     "--digits",
     type=click.IntRange(1),
-    default=50,
-    show_default=True,
-    help="How many of an expression's to search with.",
+    help="How many of an expression's to search with. Without it: 50, then up to 250.",
 )
 @common.json_option
 @common.plugin_option
-def command(number: str, constants: tuple[str, ...], digits: int, as_json: bool, names: dict[str, Any]) -> None:
+def command(number: str, constants: tuple[str, ...], digits: int | None, as_json: bool, names: dict[str, Any]) -> None:
     """Look for a closed form of a decimal or an expression.
 
     \b
@@ -38,7 +36,7 @@ def command(number: str, constants: tuple[str, ...], digits: int, as_json: bool,
         raise
     except InputError:
         target = evaluate(number, names)
-    found = identify(target, {text: evaluate(text, names) for text in constants}, digits)
+    found = identify(target, {text: evaluate(text, names) for text in constants}, digits or FIRST_DIGITS)
     if as_json:
         common.say_json(asdict(found))
     else:

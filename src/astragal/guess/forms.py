@@ -1,10 +1,12 @@
 """Closed forms, built together with the expressions that spell them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from math import gcd
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
+from flint import arb, ctx, fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from astragal.analysis.roots import roots
 from astragal.base.errors import Undecided
@@ -19,20 +21,47 @@ class Form(NamedTuple):
     value: Number
 
 
+ONE = Form("1", Number(1))
+
+
 def bracketed(text: str) -> str:
-    """Return the expression, in brackets unless it is a name or one call."""
-    return text if re.fullmatch(r"\w+(\([^()]*\))?", text) else f"({text})"
+    """Return the expression, in brackets unless it is a name or one call, or has them."""
+    after_name = re.sub(r"^\w+", "", text)
+    return text if not after_name or _is_one_bracket(after_name) else f"({text})"
 
 
-def product(scale: fmpq, powers: Sequence[tuple[Form, fmpq]]) -> Form:
+def _is_one_bracket(text: str) -> bool:
+    """Does the text open with a bracket that closes only at its end?"""
+    steps = {"(": 1, ")": -1}
+    depths = list(accumulate(steps.get(character, 0) for character in text))
+    return text.startswith("(") and 0 not in depths[:-1]
+
+
+def as_factor(form: Form) -> Form:
+    return Form(bracketed(form.text), form.value)
+
+
+def rational(value: fmpq | int) -> Form:
+    return Form(str(value), Number(value))
+
+
+def call(function: Callable[..., Number], *arguments: Form | fmpq | int) -> Form:
+    parts = [argument if isinstance(argument, Form) else rational(argument) for argument in arguments]
+    text = ", ".join(part.text for part in parts)
+    return Form(f"{function.__name__}({text})", function(*(part.value for part in parts)))
+
+
+def product(scale: fmpq | int, powers: Sequence[tuple[Form, fmpq | int]]) -> Form:
     """Return scale·Π base^power. Whole powers of integers go into the fraction."""
     above: list[str] = []
     below: list[str] = []
     value = Number(1)
-    for base, power in powers:
-        rational = rational_of(base.value)
-        if rational is not None and power.q == 1:
-            scale *= rational ** int(power)
+    scale = fmpq(scale)
+    for base, exponent in powers:
+        power = fmpq(exponent)
+        exact = rational_of(base.value)
+        if exact is not None and power.q == 1:
+            scale *= exact ** int(power)
         elif power:
             (above if power > 0 else below).append(_power_text(base.text, abs(power)))
             value *= base.value**power
@@ -48,25 +77,79 @@ def product(scale: fmpq, powers: Sequence[tuple[Form, fmpq]]) -> Form:
 
 def _power_text(base: str, power: fmpq) -> str:
     if power == fmpq(1, 2):
-        return f"sqrt({base})"
+        return f"sqrt{base}" if _is_one_bracket(base) else f"sqrt({base})"
     return base if power == 1 else f"{base}^{bracketed(str(power))}"
 
 
-def combination(coefficients: Sequence[int], terms: Sequence[Form], denominator: int) -> Form:
+def combination(coefficients: Sequence[int], terms: Sequence[Form], denominator: int = 1) -> Form:
     """Return Σ coefficient·term over a positive denominator."""
-    pairs = sorted(((c, term) for c, term in zip(coefficients, terms) if c), key=lambda pair: pair[0] < 0)
-    texts = [f"{c}{t.text[1:]}" if re.match("1(/|$)", t.text) else f"{c}*{t.text}" for c, t in pairs]
-    text = re.sub(r"(?<![0-9./^(])1\*", "", " + ".join(texts)).replace("+ -", "- ")
+    pairs = [(c, term) for c, term in zip(coefficients, terms) if c]
+    pairs.sort(key=lambda pair: pair[0] < 0)
+    text = _sum_text([(c, term.text) for c, term in pairs])
     if denominator != 1:
         text = f"({text})/{denominator}" if len(pairs) > 1 else f"{text}/{denominator}"
     return Form(text, sum((c * term.value for c, term in pairs), Number(0)) / denominator)
 
 
+def factored(coefficients: Sequence[int], terms: Sequence[Form]) -> tuple[int, Form]:
+    """Return Σ coefficient·term as an integer, and a form that can stand in the numerator of a product."""
+    used = [(c, term) for c, term in zip(coefficients, terms) if c]
+    if len(used) == 1:
+        return used[0]
+    common = gcd(*coefficients)
+    if ball_at(combination(coefficients, terms).value, ctx.prec) < 0:
+        common = -common
+    return common, as_factor(combination([c // common for c in coefficients], terms))
+
+
+def _sum_text(pairs: Sequence[tuple[int, str]]) -> str:
+    text = ""
+    for coefficient, term in pairs:
+        if text:
+            text += " - " if coefficient < 0 else " + "
+        elif coefficient < 0:
+            text = "-"
+        text += _multiple_text(abs(coefficient), term)
+    return text or "0"
+
+
+def _multiple_text(count: int, term: str) -> str:
+    if term == "1" or term.startswith("1/"):
+        return f"{count}{term[1:]}"
+    return term if count == 1 else f"{count}*{term}"
+
+
 def polynomial_text(p: fmpz_poly) -> str:
     names = ["1", "x", *(f"x^{k}" for k in range(2, p.degree() + 1))]
-    terms = [Form(name, Number(0)) for name in names]
-    texts = [combination([int(c)], [term], 1).text for c, term in zip(p.coeffs(), terms) if c]
-    return " + ".join(reversed(texts)).replace("+ -", "- ")
+    pairs = [(int(c), name) for c, name in zip(p.coeffs(), names) if c]
+    return _sum_text(pairs[::-1])
+
+
+def _split_power(n: fmpz, index: int) -> tuple[int, int]:
+    """Return (a, b) with n = a^index·b. Only small primes are taken into a."""
+    outside = 1
+    for prime, count in n.factor_smooth(12):
+        outside *= int(prime) ** (count // index)
+    return outside, int(n) // outside**index
+
+
+def radical(value: fmpq, index: int) -> tuple[fmpq, Form]:
+    """Return the positive root of a positive fraction, as a fraction times the root of an integer."""
+    outside, inside = _split_power(value.p * value.q ** (index - 1), index)
+    return fmpq(outside, value.q), product(1, [(rational(inside), fmpq(1, index))]) if inside > 1 else ONE
+
+
+def algebraic_factor(p: fmpz_poly, near: arb) -> tuple[fmpq, Form] | None:
+    """Return the root of an irreducible p in the ball, as a fraction times a form that can stand in a product."""
+    if p.degree() > 2:
+        form = algebraic(p, near)
+        return form and (fmpq(1), as_factor(form))
+    for coefficients, terms, denominator in _quadratic_roots(p):
+        common, form = factored(coefficients, terms)
+        scale = fmpq(common, denominator)
+        if (ball_at(form.value, ctx.prec) * scale).overlaps(near):
+            return scale, form
+    return None
 
 
 def algebraic(p: fmpz_poly, near: arb) -> Form | None:
@@ -87,8 +170,7 @@ def _radicals(p: fmpz_poly, near: arb) -> Form | None:
         form = base
         if power > 1:
             size = base if base.value > 0 else Form(f"-({base.text})", -base.value)
-            radicand = Form(size.text if power == 2 else bracketed(size.text), size.value)
-            form = product(fmpq(1 if near > 0 else -1), [(radicand, fmpq(1, power))])
+            form = product(fmpq(1 if near > 0 else -1), [(as_factor(size), fmpq(1, power))])
         if ball_at(form.value, ctx.prec).overlaps(near):
             return form
     return None
@@ -97,16 +179,19 @@ def _radicals(p: fmpz_poly, near: arb) -> Form | None:
 def _small_roots(p: fmpz_poly) -> list[Form]:
     if p.degree() == 1:
         return [product(fmpq(-p[0], p[1]), [])]
+    return [combination(*root) for root in _quadratic_roots(p)]
+
+
+def _quadratic_roots(p: fmpz_poly) -> list[tuple[list[int], list[Form], int]]:
+    """Return each real root as the arguments of a combination."""
     c, b, a = p.coeffs()
-    if (inside := b * b - 4 * a * c) < 0:
+    discriminant = b * b - 4 * a * c
+    if discriminant < 0:
         return []
-    outside = 1
-    for prime, count in inside.factor_smooth(12):
-        outside *= int(prime) ** (count // 2)
-    inside //= outside**2
+    outside, inside = _split_power(discriminant, 2)
     common = int((2 * a).gcd(b).gcd(outside))
-    terms = [Form("1", Number(1)), Form(f"sqrt({inside})", sqrt(inside))]
-    return [combination([int(-b) // common, side * outside // common], terms, int(2 * a) // common) for side in (1, -1)]
+    terms = [ONE, call(sqrt, inside)]
+    return [([int(-b) // common, side * outside // common], terms, int(2 * a) // common) for side in (1, -1)]
 
 
 def _isolated(p: fmpz_poly, near: arb) -> Form | None:

@@ -60,6 +60,25 @@ def threads():
     )
 
 
+def _gets_a_likely_form(text):
+    return any(c.grade == "likely" for c in identify(text).candidates)
+
+
+def _awkward_decimal(rng):
+    """Return random digits at a place where a logarithm or an exponential gains or loses digits."""
+    count, zeros = rng.randint(6, 40), rng.randint(3, 40)
+    figures = rng.randrange(10 ** (count - 1), 10**count)
+    offset = f"{rng.choice('+-')} {figures}/10^{count + zeros}"
+    return rng.choice(
+        [
+            f"0.{figures}e-{zeros * rng.choice([1, 10])}",
+            f"0.{figures}e{zeros * rng.choice([1, 10])}",
+            evaluate(f"1 {offset}").digits(count + zeros),
+            evaluate(f"{rng.randint(1, 9)}/{rng.randint(2, 9)} {offset}").digits(count + zeros),
+        ]
+    )
+
+
 def false_alarms():
     import mpmath
     import sympy
@@ -69,14 +88,16 @@ def false_alarms():
         f"{rng.randrange(10)}.{rng.randrange(10 ** (n - 1)):0{n - 1}}"
         for n in (rng.randint(10, 60) for _ in range(1000))
     ]
-    likely = sum(any(c.grade == "likely" for c in identify(text).candidates) for text in decimals)
+    likely = sum(map(_gets_a_likely_form, decimals))
+    awkward = sum(_gets_a_likely_form(_awkward_decimal(rng)) for _ in range(300))
     by_mpmath = by_sympy = 0
     for text in decimals[:40]:
         with mpmath.workdps(max(len(text) - 1, 15)):
             by_mpmath += mpmath.identify(mpmath.mpf(text), ["pi", "e"]) is not None
         by_sympy += sympy.nsimplify(sympy.Float(text), [sympy.pi, sympy.E]) != sympy.Rational(text)
     peers = f"of the first 40, with π and e, `mpmath.identify` offers a form for {by_mpmath} and `sympy.nsimplify` for {by_sympy}"
-    return "`identify` on 1,000 random decimals of 10 to 60 digits", f"{likely} get a likely form; {peers}"
+    ours = f"{likely} get a likely form, and {awkward} of 300 more that are tiny, huge, or near 1 or a simple fraction"
+    return "`identify` on 1,000 random decimals of 10 to 60 digits", f"{ours}; {peers}"
 
 
 def _planted(rng):
@@ -113,11 +134,26 @@ def planted_forms():
         hits = [c for c in identify(value.digits(2 * spent + 10)).candidates if abs(evaluate(c.form) - value) < 1e-150]
         found, graded = found + bool(hits), graded + any(c.grade == "likely" for c in hits)
     began = time.perf_counter()
-    identify(evaluate("gamma(1/5)").digits(50))
+    identify(evaluate("gamma(1/11)").digits(50))
     text = (
-        f"{found} found, {graded} of them as likely; one search at 50 digits takes {time.perf_counter() - began:.2f} s"
+        f"{found} found, {graded} of them as likely; a search at 50 digits that finds nothing takes {time.perf_counter() - began:.2f} s"
     )
     return "`identify` on 200 planted forms, given twice the digits that they spend plus ten", text
+
+
+def literature():
+    lines = Path(__file__).with_name("closed_forms.txt").read_text(encoding="utf-8").splitlines()
+    values = [evaluate(line) for line in lines if not line.startswith("#")]
+
+    def is_found(question, value):
+        likely = [evaluate(c.form) for c in identify(question).candidates if c.grade == "likely"]
+        assert all(abs(form - value) < 1e-150 for form in likely)
+        return bool(likely)
+
+    from_digits = sum(is_found(value.digits(40), value) for value in values)
+    from_expression = sum(is_found(value, value) for value in values)
+    text = f"{from_digits} found as likely from 40 digits, and {from_expression} from the expression"
+    return f"`identify` on the {len(values)} closed forms in `benchmarks/closed_forms.txt`", text
 
 
 def long_table():
@@ -140,5 +176,6 @@ STUDIES = {
     "simulation": simulation,
     "false-alarms": false_alarms,
     "planted": planted_forms,
+    "literature": literature,
     "long-table": long_table,
 }

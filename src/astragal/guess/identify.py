@@ -14,7 +14,7 @@ from astragal.base.scope import working
 from astragal.guess.forms import Form, bracketed
 from astragal.guess.relations import blurred, digits_spent
 from astragal.numbers.balls import hull, magnitude
-from astragal.numbers.graph import rational_of
+from astragal.numbers.graph import ball_at, rational_of
 from astragal.numbers.number import Number, Real, whole
 from astragal.numbers.printed import Printed, read_printed
 
@@ -137,5 +137,7 @@ def _search(rough: arb, fine: arb, own: list[Form], quick: bool = False) -> Iden
 
     if rough.contains(0):
         raise Undecided("the number is not told apart from zero")
-    IDENTIFY_DIGITS.require(abs(magnitude(rough)) * 3 // 10)
+    for ball in [rough, *(ball_at(constant.value, 64) for constant in own)]:
+        if ball.is_finite():
+            IDENTIFY_DIGITS.require(abs(magnitude(ball)) * 3 // 10)
     return search(rough, fine, own, quick)

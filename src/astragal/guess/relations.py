@@ -77,8 +77,8 @@ def excluded_bound(values: Sequence[arb]) -> int:
     """
     rows, unit = _lattice(values)
     count = len(values)
-    slacks = [(value / unit - rows[i, count]).abs_upper().fmpq() for i, value in enumerate(values)]
-    stretch = 1 + sum(slack**2 for slack in slacks)
+    slacks = [(value / unit - rows[i, count]).abs_upper() for i, value in enumerate(values)]
+    stretch = sum((slack**2 for slack in slacks), arb(1)).upper().ceil().fmpz()
     ceiling = _least_gram_schmidt(rows.lll()) / (count * stretch)  # B² must be less than this
     return int((ceiling.ceil() - 1).isqrt())
 

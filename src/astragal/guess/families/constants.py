@@ -79,9 +79,7 @@ def special_values() -> list[Form]:
 
 @cache
 def gamma_powers() -> list[tuple[Form, int]]:
-    powers = [(gamma_at(1, 4), power) for power in (1, 2, 4, 8)]
-    powers += [(gamma_at(1, 3), power) for power in (1, 2, 3, 6)]
-    return [(base, side * power) for base, power in powers for side in (1, -1)]
+    return [(gamma_at(1, 4), power) for power in (1, 2, 4)] + [(gamma_at(1, 3), power) for power in (1, 3, 6)]
 
 
 class Generator(NamedTuple):

@@ -76,7 +76,9 @@ def special_multiples(target: Target) -> Iterator[Find]:
     """A constant and a power of π, times a quadratic number."""
     values = [*constants.other_constants(target.own), *constants.special_values()]
     shapes = [_Shape(power, value) for value in values for power in _WHOLE_POWERS]
-    shapes += [_Shape(power, *value) for value in constants.gamma_powers() for power in _HALF_POWERS if power <= 3]
+    for base, power in constants.gamma_powers():
+        for halves in range(9):  # in a period, π stands on the other side of the line
+            shapes += [_Shape(fmpq(-halves, 2), base, power), _Shape(fmpq(halves, 2), base, -power)]
     return _algebraic_multiples(target.x, shapes, (1, 2), 2)
 
 

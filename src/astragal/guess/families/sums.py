@@ -83,8 +83,10 @@ def _in_pools(target: Target, pools: Sequence[Pool], pi_powers: Mapping[int, flo
     lifted = {power: target.x * arb.pi() ** power for power in pi_powers}
     for pool in track(pools, "searching"):
         usable = [(term, value) for term in pool if (value := ball(term)).is_finite()]
-        if len(usable) <= capacity:
+        if len(usable) <= min(capacity, _LARGEST_BLOCK):
             searches = [(usable, power) for power in pi_powers]
+        elif len(usable) <= capacity:
+            searches = [(usable, 0)]
         else:
             searches = [([usable[i] for i in block], 0) for block in _blocks(len(usable), capacity)]
         for chosen, power in searches:

@@ -80,6 +80,8 @@ def identify(x: Real, constants: Mapping[str, Real] | None = None, digits: int =
     digits = int(whole(digits, "the number of digits", 1))
     IDENTIFY_DIGITS.require(digits)
     printed = read_printed(x) if isinstance(x, str) else None
+    if isinstance(printed, Printed) and printed.error == 0:
+        printed = printed.interval(may_be_truncated=False)[0]
     if isinstance(printed, Printed):
         ball = _ball_of(printed)
         return _search(ball, ball, own)

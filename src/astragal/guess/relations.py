@@ -159,7 +159,9 @@ def _likely_relation(rough: Sequence[arb], fine: Sequence[arb]) -> Conjecture | 
     if left < LIKELY_MARGIN:
         return None
     statement = " + ".join(f"{c}*x{i}" for i, c in enumerate(found) if c).replace("+ -", "- ") + " = 0"
-    return Conjecture(statement, f"spends {spent:.0f} digits, with {left:.0f} left over", {"coefficients": tuple(found)})
+    return Conjecture(
+        statement, f"spends {spent:.0f} digits, with {left:.0f} left over", {"coefficients": tuple(found)}
+    )
 
 
 def blurred(x: Number, digits: int) -> arb:

@@ -8,7 +8,21 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from astragal.functions import catalan, e, euler_gamma, exp, gamma, log, pi, polylog, sinh, sqrt, tanh, zeta
+from astragal.functions import (
+    catalan,
+    dirichlet_l,
+    e,
+    euler_gamma,
+    exp,
+    gamma,
+    log,
+    pi,
+    polylog,
+    sinh,
+    sqrt,
+    tanh,
+    zeta,
+)
 from astragal.guess.forms import ONE, Form, as_factor, call, combination, product
 
 HALF = fmpq(1, 2)
@@ -19,6 +33,11 @@ CATALAN = Form("catalan", catalan)
 LOG = {p: call(log, p) for p in (2, 3, 5, 7)}
 ZETA = {s: call(zeta, s) for s in range(3, 15, 2)}
 LI_HALF = {s: call(polylog, s, HALF) for s in range(4, 8)}  # the lower ones are sums of products of the others
+
+
+@cache
+def l_value(s: int, discriminant: int) -> Form:
+    return call(dirichlet_l, s, discriminant)
 
 
 @cache
@@ -74,7 +93,11 @@ def exponentials() -> list[Form]:
 @cache
 def special_values() -> list[Form]:
     """Return the values of ζ and of L-functions that the basis lacks."""
-    return [value for s, value in ZETA.items() if s > 3]
+    zetas = [value for s, value in ZETA.items() if s > 3]
+    # At the other parity of s, an L-value is an algebraic multiple of π^s.
+    weight_two = [l_value(2, d) for d in (-3, -7, -8, -11, -15, -20, -24)]
+    higher = [l_value(3, d) for d in (5, 8, 12)] + [l_value(4, d) for d in (-3, -4)]
+    return zetas + weight_two + higher
 
 
 @cache
@@ -126,8 +149,9 @@ def rings() -> list[Ring]:
     zetas = [Generator(value, s) for s, value in ZETA.items()]
     polylogs = [Generator(value, s) for s, value in LI_HALF.items()]
     unit_log = {n: call(log, quadratic_unit(n)) for n in (2, 3, 5, 6, 7, 10, 11, 13, 15)}
-    betas = [Generator(CATALAN, 2)]
-    thirds: list[Generator] = []
+    betas = [Generator(CATALAN, 2), Generator(l_value(4, -4), 4)]
+    thirds = [Generator(l_value(s, -3), s) for s in (2, 4)]
+    eighths = [Generator(l_value(2, -8), 2)]
     log_pi = call(log, PI)
     return [
         Ring(of_weight_one(PI), pure=0, mixed=8),
@@ -141,8 +165,8 @@ def rings() -> list[Ring]:
         # Logarithms of primes and of units
         Ring(of_weight_one(PI, *LOG.values()), pure=2, mixed=1),
         Ring([pi_squared, *of_weight_one(LOG[2], LOG[3]), *zetas], pure=3, mixed=2),
-        Ring([*of_weight_one(PI, unit_log[2]), *betas, *zetas], pure=3, mixed=2, root=2),
-        Ring([*of_weight_one(PI, unit_log[3]), *betas], pure=2, mixed=2, root=3),
+        Ring([*of_weight_one(PI, unit_log[2]), *betas, *eighths, *zetas], pure=3, mixed=2, root=2),
+        Ring([*of_weight_one(PI, unit_log[3]), *betas, *thirds], pure=2, mixed=2, root=3),
         Ring([*of_weight_one(PI, unit_log[5]), *zetas], pure=3, mixed=2, root=5),
         Ring(of_weight_one(PI, LOG[5], unit_log[5]), pure=1, mixed=1, root=5),
         *(Ring(of_weight_one(PI, LOG[2], value), pure=1, mixed=1, root=n) for n, value in unit_log.items()),

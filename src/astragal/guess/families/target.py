@@ -65,6 +65,8 @@ def linear(x: arb, terms: Sequence[arb], pool: int, choices: float = 1) -> Match
 
     It pays for one of `choices` pools, for how many terms it uses, and for which of the `pool` terms they are.
     """
+    if _is_out_of_reach(x, terms):
+        return None
     values = [x, *terms]
     found = short_relation(values, needed=1)
     if found is None or not any(found[1:]):
@@ -74,3 +76,11 @@ def linear(x: arb, terms: Sequence[arb], pool: int, choices: float = 1) -> Match
     spent = digits_spent(found) + log10(choices) + log10(counts * comb(pool, used))
     matched = digits_matched(found, values)
     return Match(found, spent, matched) if matched - spent >= WEAK_MARGIN else None
+
+
+def _is_out_of_reach(x: arb, terms: Sequence[arb]) -> bool:
+    """Is x so far from the terms in size that its digits cannot pay for the coefficients? LLL is slow there."""
+    sizes = [magnitude(term) for term in terms]
+    above = magnitude(x) - max(sizes, default=0)
+    below = min(sizes, default=0) - magnitude(x)
+    return max(above * len(terms), below) > x.rel_accuracy_bits()

@@ -9,6 +9,7 @@ from pathlib import Path
 import mpmath
 
 ROOT = Path(__file__).parent.parent
+UNPROVED_ZERO = "(elliptic_k(1/2) - gamma(1/4)^2/(4*sqrt(pi)))"  # no rule of the prover knows this
 
 
 def countdown(dice, last):

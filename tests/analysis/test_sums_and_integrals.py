@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 import astragal
 from astragal import DomainError, Number, Undecided, evaluate
+from astragal.numbers.decide import rounded
+from astragal.numbers.rounding import Rule
 
 
 @pytest.mark.parametrize(
@@ -71,7 +73,7 @@ def test_hypergeometric_sums_match_adding_the_terms(roots, z, start):
 )
 def test_numerical_values_show_only_right_digits(text, value):
     x = evaluate(text)
-    digits = x._rounded(40)
+    digits = rounded(x, Rule(40))
     assert x.standing == "numerical"
     assert len(digits.figures) >= 20
     assert str(digits) == evaluate(value).digits(len(digits.figures))

@@ -3,9 +3,9 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from twins import ROOT
+from twins import ROOT, UNPROVED_ZERO
 
-from astragal import AstragalError, check, errata, sqrt
+from astragal import AstragalError, check, errata, evaluate
 from astragal.numbers.printed import read_printed
 
 ARTICLES = [ROOT / f"examples/{name}.toml" for name in ("countdown", "branching", "daleks", "battle")]
@@ -27,7 +27,7 @@ def verdict(**claim):
         ("1/8", "0.12", "rounded"), ("1/8", "0.13", "rounded"), ("0.66", "0.65", "false"), ("0.001", "-0.01", "false"),
         ("5.49199", "5.4918(2)", "rounded"), ("5.4921", "5.4918(2)", "false"), ("5.481", "5.49 ± 0.01", "rounded"),
         ("512/891", r"\frac{512}{891}", "exact"), ("512/891 + 1e-30", "512/891", "false"), ("inf", "3.0", "false"),
-        ("sqrt(2)^2", "2.00", "rounded"), ("sqrt(2)^2 + 1/2", "3", "undecided"), ("1234", "1,234", "error"), ("1", "one", "error"),
+        ("sqrt(2)^2", "2.00", "rounded"), (f"{UNPROVED_ZERO} + 5/2", "3", "undecided"), ("1234", "1,234", "error"), ("1", "one", "error"),
         ("given('1.6449')", "1.6449", "rounded"), ("given('1.6449')", "1.644934", "undecided"), ("given('1.6449')", "1.7449", "false"),
     ],
 )  # fmt: skip
@@ -85,7 +85,7 @@ def test_errata_are_written_though_a_claim_has_an_error(astragal, tmp_path):
 
 
 def test_a_number_without_digits_still_gets_a_verdict():
-    assert verdict(value=sqrt(2) ** 2 - 2, equals="0").verdict == "agrees"
+    assert verdict(value=evaluate(UNPROVED_ZERO), equals="0").verdict == "agrees"
 
 
 def test_sampling():
@@ -103,11 +103,13 @@ def test_sampling():
     ("claim", "expected", "words"),
     [
         ({"value": "1/3 + 1/6", "equals": "0.5"}, "exact", ""),
-        ({"value": "zeta(2)", "equals": "pi^2/6"}, "agrees", "100 digits"),
+        ({"value": "zeta(2)", "equals": "pi^2/6"}, "exact", ""),
+        ({"value": "multizeta(2, 1)", "equals": "zeta(3)"}, "agrees", "100 digits"),
         ({"value": "exp(pi*sqrt(163))", "equals": "262537412640768744"}, "false", "262537412640768743.9999999999992"),
         ({"value": "pi + 1e-200", "equals": "pi"}, "agrees", ""),
         ({"value": "pi + 1e-200", "equals": "pi", "digits": 250}, "false", "place 200"),
-        ({"value": "sqrt(2)^2 - 2", "equals": "0"}, "agrees", "100 places"),
+        ({"value": "sqrt(2)^2 - 2", "equals": "0"}, "exact", ""),
+        ({"value": UNPROVED_ZERO, "equals": "0"}, "agrees", "100 places"),
         ({"value": "exp(-1000)", "equals": "0"}, "false", "e-435"),
         ({"value": "exp(-1000)", "equals": "exp(-1001)"}, "false", ""),
         (
@@ -131,11 +133,15 @@ def test_sampling():
         ({"holds": "n < 50", "for": {"n": "range(20)"}}, "checked", "20 cases"),
         ({"holds": "n < 50", "for": {"n": "range(0)"}}, "error", "no case"),
         ({"holds": "minimum(lambda x: exp(x) - x, -1, 2) > 0.99"}, "true", ""),
-        ({"holds": "sqrt(2)^2 == 2"}, "undecided", ""),
+        ({"holds": "sqrt(2)^2 == 2"}, "true", ""),
+        ({"holds": f"{UNPROVED_ZERO} == 0"}, "undecided", ""),
         ({"value": "(euler(1)/2) % 2", "equals": "theta3()"}, "error", "not invertible"),
         ({"holds": "exp(q) % 2 == 1 + q + q^7"}, "error", "not invertible"),
         (
-            {"value": "qsum(lambda n: n, lambda n: 1 if n < 20 or sqrt(2)^2 == 2 else 3)", "equals": "1/(1 - q)"},
+            {
+                "value": f"qsum(lambda n: n, lambda n: 1 if n < 20 or {UNPROVED_ZERO} == 0 else 3)",
+                "equals": "1/(1 - q)",
+            },
             "undecided",
             "",
         ),
@@ -166,8 +172,8 @@ def test_equations_and_conditions(claim, expected, words):
     ("claims", "code"),
     [
         (["value = 0.52\nstated = 0.5"], 0), (["value = 0.52\nstated = 0.50"], 1), (['holds = "1 > 2"\nexpect = "false"'], 0),
-        (['holds = "1 < 2"\nexpect = "false"'], 1), (['holds = "sqrt(2)^2 == 2"'], 3),
-        (['holds = "sqrt(2)^2 == 2"', 'holds = "1 > 2"'], 1),
+        (['holds = "1 < 2"\nexpect = "false"'], 1), ([f'holds = "{UNPROVED_ZERO} == 0"'], 3),
+        ([f'holds = "{UNPROVED_ZERO} == 0"', 'holds = "1 > 2"'], 1),
         (['holds = "1 +"', 'holds = "1 > 2"'], 2), (['manual = "history"'], 0), ([], 2),
     ],
 )  # fmt: skip

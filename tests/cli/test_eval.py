@@ -4,6 +4,7 @@ import sys
 from fractions import Fraction
 
 import pytest
+from twins import UNPROVED_ZERO
 
 
 def test_json(astragal):
@@ -30,7 +31,7 @@ def test_giant_fractions(astragal):
 @pytest.mark.parametrize(
     ("arguments", "code", "words"),
     [
-        (["eval", "sqrt(2)^2 - 2"], 3, "undecided"),
+        (["eval", UNPROVED_ZERO], 3, "undecided"),
         (["eval", "Countdwn(2)"], 2, "did you mean 'Countdown'"),
         (["eval", "pi", "--digits", 10**10], 2, "limit"),
         (["eval", "pi", "--digits", 0], 2, "--digits"),

@@ -11,9 +11,9 @@ import pytest
 import sympy
 from hypothesis import given
 from hypothesis import strategies as st
-from twins import agrees, mpf
+from twins import UNPROVED_ZERO, agrees, mpf
 
-from astragal import DomainError, InputError, LimitError, Number, Undecided, exp, inf, log, pi, sqrt
+from astragal import DomainError, InputError, LimitError, Number, Undecided, evaluate, exp, inf, log, pi, sqrt
 
 rationals = st.fractions(-1000, 1000, max_denominator=1000)
 
@@ -74,7 +74,7 @@ def test_parameters(value):
     assert Number(value).exact == Fraction(1, 10)
 
 
-@pytest.mark.parametrize("value", ["", "abc", "1/2/3", "1/0", math.nan, None, [1], 1j, sympy.pi])
+@pytest.mark.parametrize("value", ["", "abc", "1/2/3", "1/0", math.nan, None, [1], sympy.pi])
 def test_not_numbers(value):
     with pytest.raises(InputError):
         Number(value)
@@ -109,7 +109,7 @@ def test_cancellation():
 )
 def test_undecided(question):
     with pytest.raises(Undecided, match="undecided"):
-        question(sqrt(2) ** 2 - 2)
+        question(evaluate(UNPROVED_ZERO))
 
 
 def test_what_is_decided_near_zero():

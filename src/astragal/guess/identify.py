@@ -14,7 +14,7 @@ from astragal.base.scope import working
 from astragal.guess.forms import Form, bracketed
 from astragal.guess.relations import blurred, digits_spent
 from astragal.numbers.balls import hull, magnitude
-from astragal.numbers.graph import ball_at, rational_of
+from astragal.numbers.graph import ball_at, rational_of, require_real
 from astragal.numbers.number import Number, Real, whole
 from astragal.numbers.printed import Printed, read_printed
 
@@ -76,6 +76,8 @@ def identify(x: Real, constants: Mapping[str, Real] | None = None, digits: int =
     """
     own = [Form(bracketed(name), Number(value)) for name, value in (constants or {}).items()]
     OWN_CONSTANTS.require(len(own))
+    for constant in own:
+        require_real(constant.value, "a constant to search with")
     later = _LATER_DIGITS if digits is FIRST_DIGITS else ()
     digits = int(whole(digits, "the number of digits", 1))
     IDENTIFY_DIGITS.require(digits)

@@ -12,6 +12,7 @@ from astragal.base.limits import IDENTIFY_DIGITS, RELATION_TERMS
 from astragal.base.scope import working
 from astragal.numbers.balls import magnitude
 from astragal.numbers.decide import accurate_ball
+from astragal.numbers.graph import require_real
 from astragal.numbers.number import Number, Real, whole
 from astragal.numbers.records import Conjecture
 from astragal.numbers.standings import PROVED, noting, weakest
@@ -166,6 +167,7 @@ def _likely_relation(rough: Sequence[arb], fine: Sequence[arb]) -> Conjecture | 
 
 def blurred(x: Number, digits: int) -> arb:
     """Return a ball around x that is good to `digits` digits and no more, whatever has been computed before."""
+    require_real(x, "a search for a closed form or a relation")
     bits = digits * 10 // 3
     ball = accurate_ball(x, bits + 16)
     with working(bits + 64):

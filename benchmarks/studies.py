@@ -135,7 +135,8 @@ def planted_forms():
         found, graded = found + bool(hits), graded + any(c.grade == "likely" for c in hits)
     began = time.perf_counter()
     identify(evaluate("gamma(1/11)").digits(50))
-    text = f"{found} found, {graded} of them as likely; a search at 50 digits that finds nothing takes {time.perf_counter() - began:.2f} s"
+    seconds = time.perf_counter() - began
+    text = f"{found} found, {graded} of them as likely; a search at 50 digits that finds nothing takes {seconds:.2f} s"
     return "`identify` on 200 planted forms, given twice the digits that they spend plus ten", text
 
 

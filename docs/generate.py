@@ -5,6 +5,7 @@ from pathlib import Path
 import astragal
 from astragal.analysis.boxes import MOST_BOXES
 from astragal.base import limits
+from astragal.functions.identities import algebraic, field
 from astragal.games.custom.solution import Solution
 from astragal.language.builtins import BUILTINS
 from astragal.language.vocabulary import documentation, entries, signature
@@ -37,6 +38,8 @@ Past these, the answer is undecided.
 | Question | Effort |
 |---|---|
 | a digit or a comparison | twice the precision asked, plus {graph.EXTRA_BITS:,} bits, plus twice the size of the largest fraction |
+| comparing algebraic numbers | a field of degree {algebraic.MOST_DEGREE:,}, and {algebraic.MOST_BITS:,} bits shared among the circular functions and roots of polynomials |
+| a normal form | {field.MOST_ATOMS} constants and calls, each to the degree {field.MOST_DEGREE:,} |
 | roots and extrema | {MOST_BOXES:,} boxes |
 | the first term of a series that is not zero | {series.SEARCHED_TERMS:,} terms |
 | a countdown period | the game's `effort` |

@@ -27,7 +27,8 @@ def verdict(**claim):
         ("1/8", "0.12", "rounded"), ("1/8", "0.13", "rounded"), ("0.66", "0.65", "false"), ("0.001", "-0.01", "false"),
         ("5.49199", "5.4918(2)", "rounded"), ("5.4921", "5.4918(2)", "false"), ("5.481", "5.49 ± 0.01", "rounded"),
         ("512/891", r"\frac{512}{891}", "exact"), ("512/891 + 1e-30", "512/891", "false"), ("inf", "3.0", "false"),
-        ("sqrt(2)^2", "2.00", "rounded"), (f"{UNPROVED_ZERO} + 5/2", "3", "undecided"), ("1234", "1,234", "error"), ("1", "one", "error"),
+        ("sqrt(2)^2", "2.00", "rounded"), (f"{UNPROVED_ZERO} + 5/2", "3", "undecided"),
+        ("1234", "1,234", "error"), ("1", "one", "error"),
         ("given('1.6449')", "1.6449", "rounded"), ("given('1.6449')", "1.644934", "undecided"), ("given('1.6449')", "1.7449", "false"),
     ],
 )  # fmt: skip

@@ -5,14 +5,18 @@ import math
 from flint import acb, arb, fmpq
 
 from astragal.base.errors import NotReal
+from astragal.base.scope import working
 from astragal.functions.constants import pi
 from astragal.functions.table import Domain, row
 from astragal.functions.trigonometric import cos, sin
-from astragal.numbers.balls import NAN, Ball, constant_term, endpoints, simplest_between
+from astragal.numbers.balls import NAN, Ball, constant_term, endpoints, error, simplest_between
 from astragal.numbers.exact import is_exactly_zero
 from astragal.numbers.graph import ball_at, is_constant, rational_of
 from astragal.numbers.number import Number, Real
 from astragal.numbers.pairs import I, on_the_axis, pair_of, rectangular
+
+_GUESSING_BITS = 128
+_BLUR = 2.0**-64
 
 
 def _by_eulers_formula(z: Number) -> Number | None:
@@ -77,19 +81,24 @@ def sqrt(x: Real) -> Number:
     return Number(x) ** fmpq(1, 2)
 
 
-def _at_the_branch_point(x: Number) -> fmpq | None:
-    if not is_constant(x):
+def _rational_w(x: Number) -> fmpq | None:
+    """Return a simple fraction w ≥ −1 for which x is proved to be w·exp(w)."""
+    if not is_constant(x) or not (ball := ball_at(x, _GUESSING_BITS)).is_finite():
         return None
-    gap = x + exp(-1)
-    ball = ball_at(gap, 64)
-    return fmpq(-1) if ball.is_finite() and ball.contains(0) and is_exactly_zero(gap) else None
+    with working(_GUESSING_BITS):
+        rough = arb(-1) if ball.overlaps(-arb(-1).exp()) else ball.lambertw()
+        if not (rough.rad() < _BLUR and abs(rough) < 1 / _BLUR):
+            return None
+        w = simplest_between(*endpoints(rough + error(arb(_BLUR))))
+    is_simple = w >= -1 and w.height_bits() < _GUESSING_BITS // 8
+    return w if is_simple and is_exactly_zero(x - w * exp(w)) else None
 
 
 @row(
     latex="W",
     sympy="LambertW",
     exact={0: 0},
-    recognised=_at_the_branch_point,
+    recognised=_rational_w,
     edges=(-0.3678794412,),
     on_complex=acb.lambertw,
     meets_a_cut=lambda z: z.imag.contains(0) and not z.real > -arb(-1).exp(),

@@ -12,7 +12,7 @@ from astragal.base.splitting import in_pairs
 from astragal.functions.table import row
 from astragal.numbers.arithmetic import quotient
 from astragal.numbers.balls import NAN, Ball, compose, constant_term, is_whole, real_part
-from astragal.numbers.graph import rational_of
+from astragal.numbers.graph import is_constant, rational_of
 from astragal.numbers.number import Number, Real
 
 _FEW_FACTORS = 20  # up to here a product beats gamma functions
@@ -77,7 +77,15 @@ def _exact_rising(a: fmpq, n: fmpq) -> fmpq | None:
     return fmpq(in_pairs(operator.mul, factors), a.q ** int(n.p))
 
 
-@row(latex="({0})_{{{1}}}", sympy="RisingFactorial", exact=_exact_rising)
+def _multiplied_out(a: Number, n: Number) -> Number | None:
+    """A few factors keep the parts of a complex number exact."""
+    count = rational_of(n)
+    if count is None or not is_natural(count - 1) or count > _FEW_FACTORS or not is_constant(a):
+        return None
+    return prod((a + j for j in range(1, int(count))), start=a)
+
+
+@row(latex="({0})_{{{1}}}", sympy="RisingFactorial", exact=_exact_rising, of_complex=_multiplied_out)
 def rising(a: Real, n: Real) -> Ball:
     """a·(a + 1)·…·(a + n − 1)."""
     if isinstance(a, arb) and isinstance(n, arb):
@@ -140,7 +148,12 @@ def _exact_binomial(n: fmpq, k: fmpq) -> fmpq | fmpz | None:
     return top and top / fmpz.fac_ui(k.p)
 
 
-@row(latex=r"\binom{{{0}}}{{{1}}}", sympy="binomial", exact=_exact_binomial)
+def _complex_binomial(n: Number, k: Number) -> Number | None:
+    top = _multiplied_out(n - k + 1, k)
+    return None if top is None else top / factorial(k)
+
+
+@row(latex=r"\binom{{{0}}}{{{1}}}", sympy="binomial", exact=_exact_binomial, of_complex=_complex_binomial)
 def binomial(n: Real, k: Real) -> Ball:
     """The binomial coefficient, for any n. It is 0 for a negative integer k."""
     if is_whole(k):

@@ -6,14 +6,17 @@ from astragal.base.limits import FACTORED_DIGITS, require_exact_bits
 from astragal.functions.table import row
 from astragal.numbers.arithmetic import FLOOR
 from astragal.numbers.balls import Ball
+from astragal.numbers.graph import is_complex
 from astragal.numbers.number import Number, Real, apply, whole
+from astragal.numbers.pairs import parts_of, rectangular
 from astragal.numbers.standings import keeps_standing
 
 
 @row(latex=r"\left\lfloor {0}\right\rfloor", sympy="floor", composite=True)
 def floor(x: Real) -> Number:
-    """The greatest integer that is at most x: exact once it is decided."""
-    return apply(FLOOR, Number(x))
+    """The greatest integer that is at most x: exact once it is decided. A complex x is taken part by part."""
+    x = Number(x)
+    return rectangular(*map(floor, parts_of(x))) if is_complex(x) else apply(FLOOR, x)
 
 
 @row(latex=r"\left\lceil {0}\right\rceil", sympy="ceiling", composite=True)

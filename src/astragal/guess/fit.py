@@ -9,6 +9,7 @@ from astragal.base.progress import track
 from astragal.base.scope import working
 from astragal.numbers.balls import endpoints, error
 from astragal.numbers.decide import accurate_ball
+from astragal.numbers.graph import require_real
 from astragal.numbers.number import Number, Real
 from astragal.numbers.records import Conjecture, conjectured_number
 
@@ -32,13 +33,13 @@ def fit(f: Callable[[Real], Real], basis: Basis, points: Iterable[Real]) -> tupl
     '2.71828182846'
     """
     xs = list(points)
-    rows = [[Number(b) for b in (basis(x) if callable(basis) else (b(x) for b in basis))] for x in xs]
+    rows = [[_real(b) for b in (basis(x) if callable(basis) else (b(x) for b in basis))] for x in xs]
     count = len(rows[0]) if rows else 0
     if not count or len(xs) < count + 2 or any(len(row) != count for row in rows):
         raise InputError("a fit needs one list of basis terms, and at least two more points than terms")
     size = max(count, len(xs) // 2)
     bits = _BITS + _BITS_PER_TERM * count
-    values = [accurate_ball(Number(f(x)), bits) for x in track(xs, "sampling")]
+    values = [accurate_ball(_real(f(x)), bits) for x in track(xs, "sampling")]
     with working(8 * bits):
         matrix = [[accurate_ball(entry, 4 * bits) for entry in row] for row in rows]
         starts = 0, (len(xs) - size) // 2, len(xs) - size
@@ -48,6 +49,11 @@ def fit(f: Callable[[Real], Real], basis: Basis, points: Iterable[Real]) -> tupl
         ranges = [endpoints(c + error(spread * caution)) for c, spread in zip(last, spreads)]
     evidence = f"stable over three fits of {count} terms, each on {size} of {len(xs)} points"
     return tuple(conjectured_number(lower, upper, evidence) for lower, upper in ranges)
+
+
+def _real(value: Real) -> Number:
+    require_real(x := Number(value), "a fit")
+    return x
 
 
 def _caution(earlier: Number, later: Number) -> float:

@@ -10,14 +10,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mpmath import mp
-from references import FUNCTIONS, PUBLIC, TINY, edges, integers, quarters, reference
+from references import FUNCTIONS, PUBLIC, TINY, edges, in_mpmath, integers, quarters, reference
 from twins import mpf
 
 import astragal
 from astragal import InputError, Undecided
 from astragal.numbers.graph import ball_at
 
-NAMES = sorted(set(FUNCTIONS) - {"bernoulli"})  # it takes no variable
+NAMES = sorted(name for name, are_whole in FUNCTIONS.items() if not all(are_whole))
 JUMPING = ("floor", "ceil")
 SHARE = settings(max_examples=max(settings().max_examples // 20, 3))  # for each function under each tool
 DIGITS = 60
@@ -31,17 +31,18 @@ intervals = st.builds(lambda c, a, b: (c - a, c + b), centres, reaches, reaches)
 
 @st.composite
 def curves(draw, name):
-    """Return the function of its last argument, and its twin."""
+    """Return the function of one of its arguments, and its twin."""
     if name == "hypergeometric":
-        others = [[draw(integers), draw(quarters)], [draw(quarters)]]
+        before, after = [[draw(integers), draw(quarters)], [draw(quarters)]], []
     else:
-        others = [draw(st.one_of(integers, quarters)) for _ in FUNCTIONS[name][1:]]
+        place = draw(st.sampled_from([i for i, is_whole in enumerate(FUNCTIONS[name]) if not is_whole]))
+        values = [draw(integers if is_whole else st.one_of(integers, quarters)) for is_whole in FUNCTIONS[name]]
+        before, after = values[:place], values[place + 1 :]
 
     def theirs(x):
-        converted = [[mpf(p) for p in other] if isinstance(other, list) else mpf(other) for other in others]
-        return reference(name, *converted, x)
+        return reference(name, *map(in_mpmath, before), x, *map(in_mpmath, after))
 
-    return lambda x: PUBLIC[name](*others, x), theirs
+    return lambda x: PUBLIC[name](*before, x, *after), theirs
 
 
 def samples(lower, upper):

@@ -59,7 +59,7 @@ def compare(ours, theirs, is_plain):
 
 
 def test_the_rows_are_the_vocabulary():
-    assert set(PUBLIC) == set(astragal.functions.__all__) - {"substitute"}
+    assert set(PUBLIC) == set(astragal.functions.__all__) - {"substitute", "minimal_polynomial"}
 
 
 @pytest.mark.parametrize("name", CONSTANTS)
@@ -70,9 +70,10 @@ def test_constants(name):
 @pytest.mark.parametrize("name", sorted(set(FUNCTIONS) - {"hypergeometric"}))
 @given(data=st.data())
 def test_functions(name, data):
-    count = data.draw(st.integers(1, 2)) if name == "log" else len(FUNCTIONS[name])
-    values = [data.draw(awkward) for _ in range(count)]
-    masks = [data.draw(disguises) for _ in range(count)]
+    count = data.draw(st.integers(1, 2)) if name in ("log", "zeta", "harmonic") else len(FUNCTIONS[name])
+    are_whole = FUNCTIONS[name][:count]
+    values = [data.draw(integers if is_whole else awkward) for is_whole in are_whole]
+    masks = ["none" if is_whole else data.draw(disguises) for is_whole in are_whole]
     arguments = [DISGUISES[mask](value) for mask, value in zip(masks, values)]
     compare(lambda: PUBLIC[name](*arguments), lambda: reference(name, *map(in_mpmath, values)), set(masks) == {"none"})
 
@@ -134,8 +135,5 @@ def test_a_huge_argument_is_refused_not_tried():
 
 @pytest.mark.parametrize("name", [name for name, parameters in FUNCTIONS.items() if len(parameters) == 1])
 def test_a_pickle_names_no_function_of_ours(name):
-    try:
-        value = PUBLIC[name](Fraction(3, 2) + astragal.pi / 100)
-    except InputError:
-        value = PUBLIC[name](2) if name == "bernoulli" else PUBLIC[name](astragal.pi / 10)
+    value = PUBLIC[name](2 if FUNCTIONS[name] == [True] else astragal.pi / 10 + astragal.I)
     assert b"astragal.functions" not in pickle.dumps(value)

@@ -8,7 +8,7 @@ from astragal.functions.gammas import gamma, is_natural
 from astragal.functions.table import Domain, row, taylor_of
 from astragal.numbers.arithmetic import REAL_POWER
 from astragal.numbers.balls import NAN, Ball
-from astragal.numbers.graph import rational_of
+from astragal.numbers.graph import is_constant, rational_of
 from astragal.numbers.number import Number, Real
 from astragal.numbers.operation import Mode
 from astragal.numbers.pairs import on_the_axis, rectangular
@@ -93,8 +93,7 @@ def ei(x: Real) -> Ball:
 def li(x: Real) -> Number:
     """The logarithmic integral from 0, ei(log(x))."""
     x = Number(x)
-    real = on_the_axis(x)
-    return x if real is not None and rational_of(real) == 0 else ei(ln(x))
+    return x if is_constant(x) and x == 0 else ei(ln(x))
 
 
 @row(latex=r"\mathrm{{Si}}({0})", sympy="Si", exact={0: 0}, values=(-2, 2), slope=lambda x: taylor_of("sinc", x))

@@ -82,7 +82,7 @@ def other_constants(own: Sequence[Form]) -> list[Form]:
 
 @cache
 def exponentials() -> list[Form]:
-    exponents = [fmpq(1, 3), HALF, 2, 3, 4, EULER_GAMMA, call(sqrt, 2)]
+    exponents: list[Form | fmpq | int] = [fmpq(1, 3), HALF, 2, 3, 4, EULER_GAMMA, call(sqrt, 2)]
     exponents += [product(scale, [(PI, 1)]) for scale in (HALF, 1, 2)]
     # These are in Σ ±1/(n² + 1) and Σ ±1/(4n² + 1).
     angles = [PI, product(HALF, [(PI, 1)])]
@@ -179,7 +179,7 @@ def rings() -> list[Ring]:
 
 def ungraded_pools() -> list[list[Form]]:
     """Return the powers of e, the terms of the elliptic integrals at the lemniscate, and those of Γ′ at half-integers."""
-    powers_of_e = [product(1, [(E, power)]) for power in (0, 1, -1, 2, -2, 3, HALF, -HALF)]
+    powers_of_e = [product(1, [(E, fmpq(halves, 2))]) for halves in (0, 2, -2, 4, -4, 6, 1, -1)]
     shapes = [(2, -1), (2, -3), (-2, 3), (-2, 1)]
     periods = [[(gamma_at(1, 4), power), (PI, fmpq(halves, 2))] for power, halves in shapes]
     lemniscate = [product(1, [(root, 1), *powers]) for powers in periods for root in (ONE, call(sqrt, 2))]

@@ -177,7 +177,9 @@ Daleks(0.5).board(10^6); Daleks(0.5).simulate(10^12); Daleks.formula('w',10^6); 
 Battle(9,9,attack_dice=99); Battle(9,9,sides=10^9); Battle(10^4,10^4).grid(); Battle(20000,20000).survivors();
 Battle(0,20000).attackers_needed(0.5); Game(0, lambda n: None).p_turns(10^9); (1-q^(10^12))[10^7]; (2*q)^(10^12);
 qbinomial(10^9,10^8); Daleks.series()[380000]; (1/euler(1))[900000]; (1/euler(1)^24)[200000]; log(1-7^999*q)[5000];
-exp(7^999*q)[5000]
+exp(7^999*q)[5000]; stieltjes(10^7); zeta(-10^6,1/3); zeta(3,1/2-10^9).digits(); multizeta(2000,1); dirichlet_l(2,4*10^7);
+divisor_sigma(10^60+1); hypergeometric([1000,1,1],[2,2],-3).digits(); minimal_polynomial(2^(1/2000)); fibonacci(10^10);
+barnes_g(10^6); (1+2*I)^(10^9); harmonic(10^5,10^5)
 """.split(";")
 _REFUSALS = """
 import resource, sys

@@ -15,6 +15,7 @@ from twins import mpf
 
 import astragal
 from astragal import InputError, Undecided
+from astragal.numbers.decide import accurate_ball
 from astragal.numbers.graph import ball_at
 
 NAMES = sorted(name for name, are_whole in FUNCTIONS.items() if not all(are_whole))
@@ -51,7 +52,7 @@ def samples(lower, upper):
 
 
 def middle(x):
-    mantissa, exponent = ball_at(x, 100).mid().man_exp()
+    mantissa, exponent = accurate_ball(x, 60).mid().man_exp()
     return mp.ldexp(int(mantissa), int(exponent))
 
 
@@ -92,7 +93,8 @@ def check_place(tool, value_tool, side):
 def check_integral(name, ours, theirs, lower, upper):
     area = astragal.integral(ours, lower, upper)
     points = [mpf(x) for x in samples(lower, upper)]
-    for x in points if area.standing == "enclosed" else points[1:-1]:
+    inner = [x for x in points if min(x - points[0], points[-1] - x) > 2 * mpf(TINY)]
+    for x in points if area.standing == "enclosed" else inner:
         theirs(x)
     if area.standing == "enclosed" and TINY not in (abs(end - round(end)) for end in (lower, upper)):
         with mp.workdps(15):

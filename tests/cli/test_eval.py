@@ -60,6 +60,13 @@ def test_plugins(astragal, tmp_path):
     assert "mine.py, line 2: ValueError: no" in astragal("eval", "1", "--plugin", plugin).err
 
 
+def test_a_name_of_the_users_own_wins_over_a_later_plugin_that_imports_ours(astragal, tmp_path):
+    (tmp_path / "own.py").write_text("I = 7\ndef beta(x):\n    return 2*x\n")
+    (tmp_path / "later.py").write_text("from astragal import *\nk = 3\n")
+    result = astragal("eval", "beta(I) + k", "--plugin", tmp_path / "own.py", "--plugin", tmp_path / "later.py")
+    assert result.out.startswith("17")
+
+
 def test_series(astragal):
     assert astragal("series", "Daleks.series()", "--terms", 5).out == "0, 1, 0, -3, 3\n"
     assert astragal("series", "1/q + 2", "--terms", 2, "--format", "bfile").out == "-1 1\n0 2\n1 0\n"

@@ -1,7 +1,6 @@
 """Every row of the table against mpmath, at awkward arguments. A new row is drawn without an edit here."""
 
 import pickle
-from fractions import Fraction
 
 import pytest
 from hypothesis import given

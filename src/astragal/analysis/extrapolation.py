@@ -18,6 +18,7 @@ _SCANNED, _MOST_TERMS = 2**11, 2**17  # terms that are always added one by one, 
 _CAUTION = 100
 
 _FAST_DECAY = 300  # terms that fall faster than k^−this are simply added
+_VAST_FALL = 2**32  # in bits
 _SLOWEST_DECAY, _SLOWEST_ALTERNATING_DECAY = 1.05, 0.01
 _ABOUT_ZERO = 2**-40
 
@@ -104,10 +105,8 @@ def numerical_sum(term: Terms, smooth: Function | None, start: int, whole: Terms
 def _survey(term: Terms, whole: Terms, start: int, doublings: int) -> tuple[int, float, bool]:
     """Look at terms ever farther out. Return how many to add one by one, the power of k that they fall by in the
     end, and whether they alternate there."""
-    samples = [[whole(start + 2**j + i) for i in range(6)] for j in range(doublings + 1)]
-    if not all(t.is_finite() for sample in samples for t in sample):
-        raise Undecided("a term is not proved to be finite")
-    sizes = [max(t.abs_upper() for t in sample) for sample in samples]
+    sizes = _sizes_far_out(whole, start, doublings)
+    doublings = len(sizes) - 1
     if sizes[-1].is_zero():
         if all(size.is_zero() for size in sizes):
             raise Undecided("every term that was looked at is zero")
@@ -123,6 +122,18 @@ def _survey(term: Terms, whole: Terms, start: int, doublings: int) -> tuple[int,
         raise Undecided("the terms do not fall steadily within reach")
     late = [term(start + count + i) for i in range(64)], [term(start + 2**doublings + i) for i in range(6)]
     return count, decay, all(a * b < 0 for run in late for a, b in pairwise(run))
+
+
+def _sizes_far_out(term: Terms, start: int, doublings: int) -> list[arb]:
+    sizes: list[arb] = []
+    for j in range(doublings + 1):
+        sample = [term(start + 2**j + i) for i in range(6)]
+        if not all(t.is_finite() for t in sample):
+            raise Undecided("a term is not proved to be finite")
+        sizes.append(max(t.abs_upper() for t in sample))
+        if j > 4 and 0 < sizes[-1] < max(sizes) * arb((1, -_VAST_FALL)):  # farther out, special functions get slow
+            break
+    return sizes
 
 
 def _direct(term: Terms, start: int, count: int) -> arb:

@@ -30,9 +30,12 @@ def load_plugins(paths: Iterable[Path]) -> PluginNames:
     for path in paths:
         with noting() as standings:
             loaded = _public_names(path)
-        names.update(loaded)
         for name, value in loaded.items():
-            names.rests_on[name] = set() if value is VOCABULARY.get(name) else standings
+            is_ours = name in VOCABULARY and value is VOCABULARY[name]
+            if is_ours and name in names:  # `from astragal import *` must not hide an earlier plugin's own I or beta
+                continue
+            names[name] = value
+            names.rests_on[name] = set() if is_ours else standings
     return names
 
 

@@ -26,7 +26,8 @@ _SIGNS: dict[Kind, tuple[int, int]] = {
 def _at_a_point(kind: Kind, nu: Ball, z: acb) -> acb:
     """Until its asymptotic series takes over, flint loses up to three bits for each unit of |z|."""
     size = abs(z).upper().min(arb(ctx.prec)).upper()
-    with working(ctx.prec + 3 * int(size.floor().fmpz())):
+    useful_bits = min(ctx.prec, max(nu.rel_one_accuracy_bits(), 0) + 48)  # on a wide order, more would take seconds
+    with working(useful_bits + 3 * int(size.floor().fmpz())):
         return kind(z, nu)
 
 

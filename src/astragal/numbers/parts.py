@@ -13,6 +13,7 @@ from astragal.numbers.balls import NAN, Ball, leading_power
 from astragal.numbers.exact import is_narrow, settling, suspected_zero
 from astragal.numbers.graph import narrowing, require_constant, taken
 from astragal.numbers.rounding import Rounded, Rule
+from astragal.numbers.standings import ROUGH
 
 # If neither part is told from zero, nothing gives a scale. Then the search goes this many places further down.
 _PLACES_WITHOUT_A_SCALE = 200
@@ -83,6 +84,8 @@ def _part(x: Any, rule: Rule, power: int) -> Part:
         was_narrow = is_narrow(ball)
     if not ball.is_finite():
         raise Undecided(decide.NOT_FINITE)
+    if x._standing not in ROUGH and not _is_below(ball, power):
+        raise Undecided("the enclosure does not narrow; an argument may lie on a cut, and is not proved to")
     return Vanishing(max(power, leading_power(ball) + 1))
 
 

@@ -70,7 +70,7 @@ class ComplexLook(Look):
         rounded = rounded_parts(self.value, style.rule())
         real, imag = (self._part_cell(part, shown, style) for part, shown in zip(self._parts, rounded))
         if "/" in imag.text:  # 1/2 i might be 1/(2i)
-            imag = replace(imag, text=_bracketed(imag.text), latex=self._parts[1].latex())
+            imag = replace(imag, text=_bracketed(imag.text), latex=_bracketed(imag.latex))
         text = joined(real.text, imag.text, "i").replace(" - ", " − ")
         latex = joined(real.latex, imag.latex, _LATEX_UNIT)
         return Cell(text, latex, joined(real.raw, imag.raw), "mathematics", self.standing)

@@ -181,7 +181,7 @@ def ungraded_pools() -> list[list[Form]]:
     """Return the powers of e, the terms of the elliptic integrals at the lemniscate, and those of Γ′ at half-integers."""
     powers_of_e = [product(1, [(E, fmpq(halves, 2))]) for halves in (0, 2, -2, 4, -4, 6, 1, -1)]
     shapes = [(2, -1), (2, -3), (-2, 3), (-2, 1)]
-    periods = [[(gamma_at(1, 4), power), (PI, fmpq(halves, 2))] for power, halves in shapes]
+    periods = [[(gamma_at(1, 4), fmpq(power)), (PI, fmpq(halves, 2))] for power, halves in shapes]
     lemniscate = [product(1, [(root, 1), *powers]) for powers in periods for root in (ONE, call(sqrt, 2))]
     slopes = [product(1, [(PI, HALF), (factor, 1)]) for factor in (ONE, EULER_GAMMA, LOG[2])]
     return [powers_of_e, [ONE, PI, *lemniscate], slopes]

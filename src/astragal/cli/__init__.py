@@ -1,5 +1,6 @@
 """The command line: one thin file for each command."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -83,6 +84,7 @@ def _fail(message: str, code: int) -> int:
 
 
 def main() -> NoReturn:
+    gc.freeze()  # what is imported lives to the end, and searching it for garbage is a tenth of a short run
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without Unicode still gets every digit
     sys.exit(run(sys.argv[1:]))

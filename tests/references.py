@@ -66,6 +66,8 @@ def _hypergeometric(upper, lower, z):
 
 
 def _polylog(s, z):
+    if _is_count(-s) and z != 1:
+        return mp.re(mp.polylog(int(s), z))
     if z > 1 or (z == 1 and s <= 1):
         raise Undefined
     if z == 1:
@@ -155,7 +157,7 @@ _OTHERWISE_NAMED = {
     "barnes_g": mp.barnesg,
     "bessel_i": _bessel_of_the_first_kind(mp.besseli),
     "bessel_j": _bessel_of_the_first_kind(mp.besselj),
-    "bessel_k": mp.workdps(70)(mp.besselk),
+    "bessel_k": mp.besselk,
     "bessel_y": _only_if(lambda nu, x: x != 0, mp.bessely),
     "beta": _beta,
     "bernoulli": _only_if(_is_count, lambda n: mp.bernoulli(int(n))),

@@ -31,12 +31,13 @@ intervals = st.builds(lambda c, a, b: (c - a, c + b), centres, reaches, reaches)
 
 
 @st.composite
-def curves(draw, name):
+def curves(draw, name, of_the_last):
     """Return the function of one of its arguments, and its twin."""
     if name == "hypergeometric":
         before, after = [[draw(integers), draw(quarters)], [draw(quarters)]], []
     else:
-        place = draw(st.sampled_from([i for i, is_whole in enumerate(FUNCTIONS[name]) if not is_whole]))
+        places = [i for i, is_whole in enumerate(FUNCTIONS[name]) if not is_whole]
+        place = places[-1] if of_the_last else draw(st.sampled_from(places))
         values = [draw(integers if is_whole else st.one_of(integers, quarters)) for is_whole in FUNCTIONS[name]]
         before, after = values[:place], values[place + 1 :]
 
@@ -145,6 +146,7 @@ def little_effort(monkeypatch):
     for module in ("roots", "extrema"):
         monkeypatch.setattr(import_module(f"astragal.analysis.{module}"), "MOST_BOXES", 300)
     monkeypatch.setattr(import_module("astragal.analysis.integrals"), "_EVALUATIONS_PER_BIT", 100)
+    monkeypatch.setattr(import_module("astragal.analysis.extrapolation"), "_VAST_FALL", 2**10)
 
 
 @pytest.mark.usefixtures("little_effort")
@@ -153,7 +155,7 @@ def little_effort(monkeypatch):
 @SHARE
 @given(data=st.data())
 def test_an_answer_is_right_and_exists(name, tool, data):
-    ours, theirs = data.draw(curves(name))
+    ours, theirs = data.draw(curves(name, of_the_last=tool.startswith("infinite")))  # vast orders take minutes
     lower, upper = data.draw(intervals)
     # If the twin raises Undefined, the tool has answered for a function that does not exist.
     with mp.workdps(DIGITS), suppress(InputError, Undecided):

@@ -14,7 +14,7 @@ import astragal
 from astragal import AstragalError, I, InputError, Number, check, evaluate, minimal_polynomial, pi
 from astragal.base.scope import working
 from astragal.functions.identities import algebraic
-from astragal.functions.identities.values import VALUES
+from astragal.functions.identities.values import INVERSES, VALUES
 from astragal.numbers.graph import ball_at
 from astragal.numbers.number import node
 from astragal.numbers.operation import operation_named
@@ -39,6 +39,11 @@ EQUAL = {
     "(pi + sqrt(2))*(pi - sqrt(2))": "6*zeta(2) - 2",
     "4*atan(1/5) - atan(1/239)": "pi/4",
     "log(3 + 2*sqrt(2))": "2*asinh(1)",
+    "abs(pi - 3) + max(pi, e) + sqrt(log(1/2)^2)": "2*pi - 3 + log(2)",
+    "pi*exp(5*pi*I/4)^(2/3)": "-I*pi",
+    "atanh(I) + asinh(I) + acosh(-1 + 0*I)": "7*pi*I/4",
+    "sum(kronecker(k, 163)*exp(2*pi*I*k/163) for k in range(163))": "I*sqrt(163)",
+    "floor((1 + sqrt(2))^60) + 1": "(1 + sqrt(2))^60 + (1 - sqrt(2))^60",
     "dirichlet_l(1, -3)": "pi/sqrt(27)",
 }
 
@@ -61,6 +66,7 @@ def test_equal_numbers_and_their_near_misses(left, right):
         "sqrt(10^200 + 1)": "10^100",
         "cos(pi/7 + 1e-200)": "cos(pi/7)",
         "log(-1 + 0*I) + log(-1 + 0*I)": "log(1 + 0*I)",
+        "abs(3 - pi)": "3 - pi",
         "atan(2) + atan(3)": "atan(-1)",
     }.items(),
 )
@@ -153,6 +159,18 @@ def test_the_least_size_is_nearly_reached():
 def test_what_is_not_algebraic_by_its_form(x):
     with pytest.raises(InputError, match="identify"):
         minimal_polynomial(x)
+
+
+def test_a_root_of_unity_has_the_cyclotomic_polynomial():
+    expected = sympy.Poly(sympy.cyclotomic_poly(105)).all_coeffs()
+    assert list(minimal_polynomial(astragal.exp(2 * pi * I / 105))) == expected
+
+
+@pytest.mark.parametrize("name", INVERSES)
+def test_an_inverse_function_is_its_logarithm_on_the_cuts_too(name):
+    coordinates = [-2, Fraction(-1, 2), 0, Fraction(1, 2), 2]
+    for z in (x + y * I for x in coordinates for y in coordinates):
+        assert ball_at(abs(INVERSES[name](z) - node(operation_named(name), z)), 100) < 1e-20
 
 
 POINTS = [fmpq(k, 4) for k in (-4, 0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24)]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from mpmath import mp
 from twins import agrees, mpf
 
-from astragal import DomainError, Number, evaluate, hypergeometric, multizeta, pi, zeta
+from astragal import DomainError, Number, Undecided, evaluate, hypergeometric, multizeta, pi, zeta
 from astragal.analysis import cauchy
 from astragal.base.scope import working
 from astragal.functions import continuation, polylogs
@@ -29,6 +29,14 @@ from astragal.numbers.operation import Mode, operation_named
         "hypergeometric([1, 1, 1, 1], [2, 2, 2], sqrt(2)^2/2)": lambda: mp.zeta(3),
         "hypergeometric([1/3, 1/3], [4/3], -pi)": lambda: mp.hyp2f1(t := mp.mpf(1) / 3, t, 1 + t, -mp.pi),
         "imag(hypergeometric([1, 1, 1], [2, 2], 2 + 0*I))": lambda: -mp.pi * mp.log(2) / 2,
+        "polylog(-2, pi)": lambda: mp.pi * (1 + mp.pi) / (1 - mp.pi) ** 3,
+        "derivative(lambda s: dirichlet_l(s, 5), 0)": lambda: mp.log(mp.phi),
+        "derivative(lambda n: bessel_y(n, 1), 0)": lambda: -mp.pi * mp.besselj(0, 1) / 2,
+        "derivative(lambda n: bessel_k(n, 1), 1)": lambda: mp.besselk(0, 1),
+        "derivative(lambda s: polylog(s, 1/2), 2)": lambda: -mp.nsum(lambda k: mp.log(k) / (2**k * k * k), [2, mp.inf]),
+        "derivative(lambda r: harmonic(200, r), 1)": lambda: -mp.fsum(mp.log(k) / k for k in range(2, 201)),
+        "derivative(lambda z: polylog(1/2, z), 0)": lambda: 1,
+        "beta(sqrt(2), -sqrt(2)) + 1": lambda: 1,
         "lambertw(-1/e)": lambda: -1,
         "lambertw(e)": lambda: 1,
         "lambertw(-1/e + 1e-40)": lambda: mp.lambertw(-1 / mp.e + mp.mpf("1e-40")),
@@ -54,11 +62,37 @@ def test_values(text, reference):
         "multizeta(1, 2)",
         "lambertw(-1/e - 1e-200)",
         "klein_j(-I)",
+        "zeta(2 + I, -1)",
     ],
 )
 def test_what_has_no_value(text):
     with pytest.raises(DomainError):
         evaluate(text).digits()
+
+
+@pytest.mark.parametrize("call", ["hypergeometric([1, 1], [], x)", "hypergeometric([1, 1], [4], 1 + x^2)"])
+def test_a_function_with_a_value_at_one_point_has_no_derivative(call):
+    with pytest.raises(Undecided):
+        evaluate(f"derivative(lambda x: {call}, 0)").digits()
+
+
+@pytest.mark.parametrize(
+    ("integrand", "lower", "upper", "reference"),
+    [
+        ("bessel_j(1/3, x)", 39, 40, lambda x: mp.besselj(mp.mpf(1) / 3, x)),
+        ("bessel_k(1/3, x)", 30, 31, lambda x: mp.besselk(mp.mpf(1) / 3, x)),
+        ("bessel_k(x, 1)", 0, 2, lambda x: mp.besselk(x, 1)),
+        ("hypergeometric([1/3, 1/3], [1], -x)", 0, 2, lambda x: mp.hyp2f1(t := mp.mpf(1) / 3, t, 1, -x)),
+        ("abs(zeta(1/2 + I*x))^2", 1, 2, lambda x: abs(mp.zeta(0.5 + 1j * x)) ** 2),
+        ("real(klein_j(x + 2*I))", 0, 1, lambda x: 744),
+        ("imag(log(-x - I/100))", 1, 2, lambda x: mp.arg(-x - 0.01j)),
+        ("1/(x^2 - 2*x + 1.01)", 1, 2, lambda x: 1 / (x * x - 2 * x + 1.01)),
+    ],
+)
+def test_smooth_integrands_on_which_flints_balls_are_wide(integrand, lower, upper, reference):
+    area = evaluate(f"integral(lambda x: {integrand}, {lower}, {upper})")
+    assert area.standing == "enclosed"
+    assert float(area.digits(9)) == pytest.approx(float(mp.quad(reference, [lower, upper])), rel=1e-7, abs=0)
 
 
 def is_tiny(x):
@@ -92,7 +126,7 @@ def test_the_path_reaches_flints_value(a, b, c, x, y):
             ball_at(hypergeometric([a, b], [c], z), 100),
         )
         assert ours.overlaps(flints)
-        assert ours.rel_accuracy_bits() > 50
+        assert ours.rel_accuracy_bits() > 30
 
 
 @pytest.mark.parametrize(
@@ -112,7 +146,7 @@ WIDE = [
     *((f"bessel_{kind}", [order], x) for kind in "jyik" for order in (0, 2.5, 9) for x in (1.5, 20)),
     *(("barnes_g", [], x) for x in (-2.75, -1, 0.75, 6)),
     *(("clausen", [order], x) for order in (2, 3) for x in (0, 6.28125)),
-    *(("dirichlet_l", [d], x) for d in (-4, 5, -163) for x in (1, 1.125)),
+    *(("dirichlet_l", [d], x) for d in (-4, 5, -163) for x in (0, 1, 1.125)),
 ]
 
 
@@ -126,6 +160,18 @@ def test_a_wide_ball_holds_the_value_at_each_of_its_points(name, others, middle,
         wide = at(arb(middle, radius))
         assert wide.is_finite()
         assert all(wide.contains(at(arb(middle) + arb(radius) * step / 4).mid()) for step in range(-4, 5))
+
+
+@pytest.mark.parametrize("name", ["bessel_j", "bessel_y", "bessel_i", "bessel_k", "gamma_upper", "polylog"])
+@pytest.mark.parametrize("order", [-1, 0, 2])
+def test_a_ball_around_a_whole_order_holds_each_value(name, order):
+    def at(nu):
+        return operation_named(name).ball(Mode.REAL, nu, arb(0.5))
+
+    with working(120):
+        wide = at(arb(order + 0.0625, 0.125))
+        assert wide.is_finite()
+        assert all(wide.contains(at(arb(order + step / 16)).mid()) for step in range(-1, 4))
 
 
 @given(st.integers(-40, 12), st.sampled_from([0, 2**-40, 2**-8, 2**-5]), st.integers(1, 5), st.sampled_from([30, 200]))

@@ -206,3 +206,8 @@ def test_the_command(astragal):
     assert evaluate(found["candidates"][0]["form"]).digits(50) == evaluate("elliptic_k(1/2)").digits(50)
     assert astragal("identify", "1,234").code == 2
     assert "pi^2/6" in astragal("identify", "zeta(2)").out
+
+
+def test_a_quick_value_is_confirmed_far_past_the_digits_of_the_search():
+    assert "1" not in [c.form for c in identify(evaluate("1 + exp(-250)*1e-50")).candidates]
+    assert identify(evaluate("11*pi/(8*zeta(3))")).candidates[0].form == "11*pi/(8*zeta(3))"

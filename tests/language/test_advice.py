@@ -1,5 +1,6 @@
 import re
 
+import mpmath
 import pytest
 
 from astragal import AstragalError, evaluate
@@ -17,6 +18,14 @@ from astragal.language.vocabulary import VOCABULARY
         "arctan(1)": "did you mean 'atan'",
         "Pochhammer[1/2, 3]": "did you mean 'rising(1/2, 3)'",
         "pochhammer(1/2, 3)": "write rising(1/2, 3)",
+        "Log[2, 8]": "did you mean 'log(8, 2)'",
+        "DivisorSigma[2, 6]": "did you mean 'divisor_sigma(6, 2)'",
+        "Gamma[1/2, 1]": "did you mean 'gamma_upper(1/2, 1)'",
+        "LogGamma[1/2]": "did you mean 'log(gamma(x))'",
+        "Sqrtt[2]": "did you mean 'sqrt'?",
+        "Euler": "did you mean 'euler_gamma'",
+        "dirichlet_l(2, -1)": "has -4",
+        "hypergeometric(1, 2, 1/2)": "two lists",
         "2pi": "as in 2*pi",
         "1 + 3i": "as in 3*I",
         "5!": "write factorial(5)",
@@ -32,5 +41,27 @@ def test_habits_from_other_tools(text, words):
 
 
 def test_every_suggestion_is_a_name_of_ours():
-    names = {re.match(r"\w+", ours)[0] for ours in advice._ELSEWHERE}
-    assert names - set(VOCABULARY) == {"x"}
+    names = {name for ours in advice._ELSEWHERE for name in re.findall(r"\w+(?=\()|^\w+$", ours)}
+    assert names - set(VOCABULARY) == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "reference"),
+    {
+        "erfi": mpmath.erfi,
+        "shi": mpmath.shi,
+        "chi": mpmath.chi,
+        "lngamma": mpmath.loggamma,
+        "altzeta": lambda x: mpmath.altzeta(3),
+        "expint": lambda x: mpmath.expint(3, x),
+        "clsin": lambda x: mpmath.clsin(3, x),
+        "clcos": lambda x: mpmath.clcos(3, x),
+        "hankel1": lambda x: mpmath.hankel1(3, x),
+        "hankel2": lambda x: mpmath.hankel2(3, x),
+        "totient": lambda x: 2,
+    }.items(),
+)
+def test_a_suggested_formula_has_the_same_value(name, reference):
+    formula = advice.for_a_name(name, VOCABULARY).split("'")[1]
+    value = evaluate(formula, {"x": 0.75, "n": 3, "s": 3, "nu": 3})
+    assert complex(value) == pytest.approx(complex(reference(0.75)))

@@ -98,6 +98,29 @@ def test_equality():
         operator.eq(evaluate(f"I + {UNPROVED_ZERO}"), I)
 
 
+def test_equal_numbers_meet_in_a_set():
+    assert len({exp(2 * pi * I * k / 5) for k in range(10)}) == 5
+    assert {sqrt(2) ** 2 / 3, 1.5 - 2 * I, astragal.zeta(2)} == {Fraction(2, 3), 1.5 - 2j, pi**2 / 6}
+    assert len({pi, pi + Number("1e-60"), astragal.given("3.14"), astragal.given("3.14")}) == 4
+
+
+def test_another_librarys_number_is_compared_without_rounding():
+    tiny = Number(10) ** -30
+    assert I * (1 + tiny) != mpmath.mpc(0, 1)
+    assert 1 + tiny > mpmath.mpf(1)
+    assert 1 + tiny < mpmath.inf
+    assert Number(-(2**100)) == mpmath.mpf(-(2**100))
+    assert I * sqrt(2) == sympy.sqrt(2) * sympy.I
+    assert operator.eq(I, acb(0, 1))
+    assert Number(1) != "1"
+
+
+def test_a_conversion_does_not_take_an_unknown_part_for_zero():
+    for z in (sqrt(-astragal.gamma(1 + I) * astragal.gamma(1 - I)), sqrt(Number(mpmath.mpc(-4, 0)))):
+        with pytest.raises(Undecided):
+            complex(z)
+
+
 def test_json(astragal):
     data = json.loads(astragal("eval", f"1/3 + {UNPROVED_ZERO}*I", "--digits", 3, "--json").out)
     assert (data["standing"], data["exact"], data["decimal"]) == ("enclosed", None, "0.333 + (0 ± 1e-7)*I")
@@ -125,6 +148,8 @@ def test_tables_and_macros(build, pdflatex, tmp_path):
         ({"value": "exp(I)", "stated": "0.5404 + 0.8415i"}, "false"),
         ({"value": "exp(I)", "stated": "0.5403"}, "false"),
         ({"value": "cos(1)", "stated": "0.5403 + 0.8415i"}, "false"),
+        ({"value": "14*I", "stated": "0.5 ± 14.1347i"}, "error"),
+        ({"value": "14*I", "stated": "(14.1 ± 0.2)i"}, "rounded"),
         ({"value": "exp(I)", "equals": "cos(1) + I*sin(1)"}, "exact"),
         ({"value": "exp(I)", "equals": "cos(1) - I*sin(1)"}, "false"),
         ({"value": "sqrt(-1 + 0*I)*sqrt(-1 + 0*I)", "equals": "sqrt((-1 + 0*I)^2)"}, "false"),

@@ -25,6 +25,7 @@ _MARGIN = Number("1/1024")  # the share of the interval that is left to the nume
 _SOFTENING = 8  # x = t^8 turns x^a·dx into 8·t^(8a+7)·dt
 _SAMPLES = 16
 _EVALUATIONS_PER_BIT = 2000
+_PIECES_PER_BIT = 64  # that may wait their turn
 
 
 @keeps_standing
@@ -61,7 +62,11 @@ def _bounded(function: Function, a: Number, b: Number) -> Number | None:
     if a.is_infinite or b.is_infinite:
         return None
     value = node(_RIGOROUS, function, a, b)
-    return value if _settles(value, _RIGOROUS_BITS) else None
+    if _settles(value, _RIGOROUS_BITS):
+        return value
+    with working(_TRIAL_BITS):  # its parts may cancel
+        scale = _scale(function, ball_at(a, _TRIAL_BITS), ball_at(b, _TRIAL_BITS))
+        return value if ball_at(value, _TRIAL_BITS).rad() < arb((1, scale - 2 * _RIGOROUS_BITS)) else None
 
 
 def _with_numerical_ends(function: Function, a: Number, b: Number) -> Number | None:
@@ -98,21 +103,40 @@ def _end(function: Function, end: Number, inner: Number, centre: Number) -> Numb
 def _rigorous(function: Function, a: arb, b: arb) -> arb:
     """flint asks for f on the real path, and on complex balls around it, where f must be analytic or not finite."""
 
+    narrowest = abs(b - a) * arb((1, -2 * ctx.prec))
+
     def integrand(x: acb, analytic: bool) -> acb:
         if not analytic:
-            return acb(range_on(function, x.real))
+            value = range_on(function, x.real)
+            if not value.is_finite() and x.rad() < narrowest:
+                raise _Unbounded
+            return acb(value)
         try:
             return acb(function.on(x, Mode.ANALYTIC))
         except DomainError:  # off the path, that only means that this ellipse will not do
             return acb(NAN)
 
     # The tolerance is relative to the integrand's size, so that a tiny integral gets its digits too.
+    tolerance = arb((1, max(min(_scale(function, a, b), 0), -16 * ctx.prec) - ctx.prec))
+    evaluations = _EVALUATIONS_PER_BIT * ctx.prec + ctx.prec**2 // 8
+    pieces = _PIECES_PER_BIT * ctx.prec
+    try:
+        with carrying_errors(integrand) as carried:
+            value = acb.integral(carried, a, b, abs_tol=tolerance, use_heap=True, eval_limit=evaluations, depth_limit=pieces)
+    except _Unbounded:
+        return NAN
+    return value.real
+
+
+class _Unbounded(Exception):
+    """The integrand has no bound on a tiny piece of the path, so the integrator need not go on."""
+
+
+def _scale(function: Function, a: arb, b: arb) -> int:
+    """Guess the power of two that the integral of |f| is near."""
     samples = [range_on(function, a + (b - a) * k / (_SAMPLES + 1)) for k in range(1, _SAMPLES + 1)]
     size = max((magnitude(s) for s in samples if s.is_finite() and not s.is_zero()), default=0)
-    tolerance = arb((1, max(min(size + magnitude(b - a), 0), -16 * ctx.prec) - ctx.prec))
-    evaluations = _EVALUATIONS_PER_BIT * ctx.prec + ctx.prec**2 // 8
-    with carrying_errors(integrand) as carried:
-        return acb.integral(carried, a, b, abs_tol=tolerance, use_heap=True, eval_limit=evaluations).real
+    return size + magnitude(b - a)
 
 
 def _capped(function: Function, a: arb, b: arb) -> arb:

@@ -8,6 +8,7 @@ from flint import acb, arb, arb_series, ctx, fmpq
 
 from astragal.base.errors import DomainError
 from astragal.base.scope import working
+from astragal.functions.orders import across_a_whole_order
 from astragal.functions.table import Domain, row
 from astragal.numbers.balls import NAN, Ball, complex_error, compose, is_finite
 from astragal.numbers.number import Real
@@ -24,15 +25,30 @@ _SIGNS: dict[Kind, tuple[int, int]] = {
 
 
 def _at_a_point(kind: Kind, nu: Ball, z: acb) -> acb:
-    """Until its asymptotic series takes over, flint loses up to three bits for each unit of |z|."""
-    size = abs(z).upper().min(arb(ctx.prec)).upper()
+    """Until its asymptotic series takes over, flint loses up to three bits for each unit of |z|.
+
+    More precision makes up for that, unless the order is inexact. Then the asymptotic series may do better, and flint takes
+    it at up to two bits for each unit.
+    """
+    size = int(abs(z).upper().min(arb(ctx.prec)).upper().floor().fmpz())
     useful_bits = min(ctx.prec, max(nu.rel_one_accuracy_bits(), 0) + 48)  # on a wide order, more would take seconds
-    with working(useful_bits + 3 * int(size.floor().fmpz())):
-        return kind(z, nu)
+    with working(useful_bits + 3 * size):
+        value = kind(z, nu)
+    if nu.is_exact() or size < 2 or 2 * value.rel_accuracy_bits() > useful_bits:
+        return value
+    with working(min(useful_bits, 2 * size - 1)):
+        asymptotic = kind(z, nu)
+    return asymptotic if asymptotic.rad() < value.rad() else value
 
 
 def _value(kind: Kind, nu: Ball, z: acb) -> acb:
-    """That loss multiplies the radius of z too. Bessel's equation bounds the true change, by Grönwall's inequality."""
+    if z.contains(0):
+        return _at_a_point(kind, nu, z)
+    return across_a_whole_order(lambda order: _on_a_ball(kind, order, z), nu)
+
+
+def _on_a_ball(kind: Kind, nu: Ball, z: acb) -> acb:
+    """flint's loss multiplies the radius of z too. Bessel's equation bounds the true change, by Grönwall's inequality."""
     crosses_the_cut = z.imag.contains(0) and not z.imag.is_zero() and not z.real > 0
     if z.is_exact() or not abs(z) > 1 or (crosses_the_cut and not _is_entire(kind, nu)):
         return _at_a_point(kind, nu, z)

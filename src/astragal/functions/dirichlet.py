@@ -54,6 +54,9 @@ def _exact_l(d: fmpq, s: fmpq) -> fmpq | None:
 @row(exact=_exact_l, edges=(1,), through_complex=True, has_series=False)
 def _dirichlet_l(d: Real, s: Real) -> Ball:
     discriminant = int(d.fmpz())
+    if discriminant > 0 and not s.is_exact() and abs(s) < 0.5:  # flint would reflect it, to a pole of Γ times a zero
+        terms = (kronecker_symbol(discriminant, a) * s.zeta(a / d) for a in range(1, discriminant))
+        return sum(terms, acb(0)) / d**s
     character = _character(discriminant)
     value = character.l(s)
     if _is_principal(discriminant) or s.is_exact() or not abs(s - 1) < 0.5:
@@ -61,6 +64,13 @@ def _dirichlet_l(d: Real, s: Real) -> Ball:
     # flint adds functions that each have a pole at 1. On |s − 1| ≤ 1/2, |L| ≤ 3|d|, and so Schwarz's lemma gives this.
     near_one = character.l(acb(1)) + complex_error(12 * abs(d) * abs(s - 1))
     return value if value.is_finite() and value.rad() < near_one.rad() else near_one
+
+
+def _hint(d: int) -> str:
+    if d == 0:
+        return ""
+    by_modulus = f", and a real character modulo {abs(d)} has {-d}" if d % 2 and d != -1 else ""
+    return f"; Q(sqrt({d})) has {4 * d}{by_modulus}"
 
 
 @row(latex=r"L({0}, \chi_{{{1}}})", composite=True)
@@ -73,7 +83,6 @@ def dirichlet_l(s: Real, d: int) -> Number:
     """
     discriminant = whole(d, "the discriminant")
     if discriminant == 0 or discriminant % 4 > 1:
-        hint = f"; did you mean {-discriminant if discriminant % 2 else 4 * discriminant}?" if discriminant else ""
-        raise InputError(f"the discriminant must be 0 or 1 modulo 4, and not zero{hint}")
+        raise InputError(f"the discriminant must be 0 or 1 modulo 4, and not zero{_hint(discriminant)}")
     CONDUCTOR.require(abs(discriminant))
     return zeta(s) if discriminant == 1 else _dirichlet_l(discriminant, s)

@@ -19,7 +19,7 @@ from astragal.numbers.graph import (
     rational_of,
     require_constant,
 )
-from astragal.numbers.imports import given
+from astragal.numbers.imports import given, value_of_formula
 from astragal.numbers.literals import is_formula
 from astragal.numbers.number import Number, formula_of
 from astragal.numbers.pairs import I
@@ -136,6 +136,8 @@ def substitute(formula: Any, **values: Any) -> Any:
         raise InputError("in an identity, substitute into a game's formula itself, and do the arithmetic afterwards")
     return Number(formula)
 
+
+value_of_formula.register(object, substitute)
 
 _OPERATORS: dict[Any, Callable[..., Any]] = {
     arithmetic.SUM: operator.add,

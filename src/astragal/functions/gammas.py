@@ -12,12 +12,14 @@ from astragal.base.splitting import in_pairs
 from astragal.functions.table import row
 from astragal.numbers.arithmetic import quotient
 from astragal.numbers.balls import NAN, Ball, compose, constant_term, is_whole, real_part
-from astragal.numbers.graph import is_constant, rational_of
+from astragal.numbers.exact import is_exactly_zero, suspected_integer
+from astragal.numbers.graph import ball_at, is_constant, rational_of
 from astragal.numbers.number import Number, Real
 
 _FEW_FACTORS = 20  # up to here a product beats gamma functions
 _MOST_FACTORS = 10_000  # and up to here it stands in for them at their poles
 _MOST_SERIES_FACTORS = 1000
+_SLOPE_BITS = 32
 
 
 def is_natural(x: fmpq) -> bool:
@@ -107,8 +109,15 @@ def beta(a: Real, b: Real) -> Number:
     if counts:
         n, other = min(counts, key=lambda pair: pair[0])
         return gamma(n) / rising(other, n)
-    top, total = gamma(a) * gamma(b), rational_of(a + b)
-    return Number(0) if total is not None and is_natural(-total) else top / gamma(a + b)
+    top = gamma(a) * gamma(b)
+    if not _is_a_pole(a + b):
+        return top / gamma(a + b)
+    return Number(0) if rational_of(a) is not None else 0 * top  # which keeps any pole of its own
+
+
+def _is_a_pole(x: Number) -> bool:
+    n = suspected_integer(ball_at(x, 64).real) if is_constant(x) else None
+    return n is not None and n <= 0 and bool(is_exactly_zero(x - n))
 
 
 def _exact_barnes(x: fmpq) -> fmpz | None:
@@ -129,7 +138,8 @@ def barnes_g(x: Real) -> Ball:
     factor = acb(1)
     while not x.real > 1:
         factor, x = factor * x.rgamma(), x + 1
-    slope = (x - 1) * x.digamma() - x + ((2 * arb.pi()).log() + 1) / 2
+    with working(min(ctx.prec, _SLOPE_BITS)):  # more would only widen it
+        slope = (x - 1) * x.digamma() - x + ((2 * arb.pi()).log() + 1) / 2
     return factor * x.mid().barnes_g() * (slope * (x - x.mid())).exp()
 
 

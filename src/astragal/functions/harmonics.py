@@ -8,6 +8,7 @@ from flint import acb, arb, fmpq
 from astragal.base.limits import EXACT_TERMS, require_exact_bits
 from astragal.base.splitting import in_pairs
 from astragal.functions.gammas import digamma, digamma_series, factorial, is_natural, require_no_pole
+from astragal.functions.orders import across_a_whole_order
 from astragal.functions.table import Domain, row
 from astragal.functions.zetas import exact_hurwitz, hurwitz_slope, zeta
 from astragal.numbers.balls import Ball, is_whole
@@ -42,6 +43,12 @@ def _exact_general_harmonic(r: fmpq, n: fmpq) -> fmpq | None:
     return in_pairs(operator.add, [fmpq(1, k) ** int(r) for k in range(1, int(n) + 1)])
 
 
+def _by_zeta_functions(r: Ball, n: acb) -> Ball:
+    if r == 1:
+        return (n + 1).digamma() + arb.const_euler()
+    return acb(r).zeta() - acb(r).zeta(n + 1)
+
+
 @row(
     called="harmonic",
     exact=_exact_general_harmonic,
@@ -54,9 +61,9 @@ def _exact_general_harmonic(r: fmpq, n: fmpq) -> fmpq | None:
 def _general_harmonic(r: Real, n: Real) -> Ball:
     if is_whole(n) and 0 <= n.real <= _FEW_TERMS:
         return sum((acb(k) ** -r for k in range(1, int(n.real.fmpz()) + 1)), acb(0))
-    if r == 1:
-        return (n + 1).digamma() + arb.const_euler()
-    return acb(r).zeta() - acb(r).zeta(n + 1)
+    if r.contains(1):  # the poles of the two zeta functions cancel
+        return across_a_whole_order(lambda order: _by_zeta_functions(order, n), r)
+    return _by_zeta_functions(r, n)
 
 
 @row(sympy="harmonic", composite=True)

@@ -5,6 +5,7 @@ from flint import acb, arb_series, fmpq, fmpz
 from astragal.base.errors import DomainError
 from astragal.functions.exponential import ln
 from astragal.functions.gammas import gamma, is_natural
+from astragal.functions.orders import across_a_whole_order
 from astragal.functions.table import Domain, row, taylor_of
 from astragal.numbers.arithmetic import REAL_POWER
 from astragal.numbers.balls import NAN, Ball
@@ -51,7 +52,7 @@ def _gamma_upper_slope(s: Ball, x: arb_series) -> Ball:
 )
 def gamma_upper(s: Real, x: Real) -> Ball:
     """The integral of t^(s − 1)·exp(−t) from x to infinity."""
-    return x.gamma_upper(s)
+    return x.gamma_upper(s) if x.contains(0) else across_a_whole_order(x.gamma_upper, s)
 
 
 def _require_not_zero(x: fmpq) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 
 from flint import acb, arb, arb_series, ctx, fmpq
 
-from astragal.base.errors import DomainError, NotReal
+from astragal.base.errors import DomainError, InputError, NotReal
+from astragal.base.scope import working
 from astragal.functions import continuation
 from astragal.functions.gammas import is_natural
 from astragal.functions.table import row, taylor_of
@@ -18,7 +19,8 @@ _MOST_EXACT_TERMS = 10_000
 _MOST_TERMS = 100_000  # of a terminating series, on balls
 _LOWER_POLE = "a lower parameter is zero or a negative integer"
 _DIVERGES = "this hypergeometric series diverges, and has no continuation here"
-_NOT_REAL = "this hypergeometric function is not real beyond 1; for its complex value, add 0*I to the argument"
+_NOT_REAL = "beyond 1 a hypergeometric function is on its cut; for its value there, add 0*I to the argument"
+_SPARE_BITS = 32  # beyond those that the argument has
 _WELL_INSIDE = 0.97  # up to this modulus, the series itself converges quickly enough
 
 
@@ -88,11 +90,12 @@ def _endless(upper: Sequence[Ball], lower: Sequence[Ball], z: Ball) -> Ball:
         return NAN
     if len(upper) <= 2 or abs(z) < _WELL_INSIDE:
         value = z.hypgeom(upper, lower)  # it fails on a ₂F₁ whose inexact parameters differ by an integer
-        if value.is_finite() or _is_wide(z):
+        if value.is_finite():
             return value
     if z == 1:
         return continuation.at_one(upper, lower)
-    return continuation.along_a_path(upper, lower, acb(z))
+    with working(min(ctx.prec, max(z.rel_accuracy_bits(), 0) + _SPARE_BITS)):
+        return continuation.along_a_path(upper, lower, acb(z))
 
 
 def _is_wide(z: Ball) -> bool:
@@ -116,6 +119,8 @@ def _slope(count: arb, *arguments: Ball) -> Ball:
     upper, lower, z = _parts(count, arguments)
     if any(a.is_zero() for a in upper):
         return arb_series([])
+    if _meets_the_cut(count, *arguments[:-1], z[0]):
+        return NAN
     scale = quotient(prod(upper, start=arb(1)), prod(lower, start=arb(1)))
     return scale * taylor_of("pfq", count, *(p + 1 for p in arguments[:-1]), z)
 
@@ -144,5 +149,7 @@ def hypergeometric(upper: Iterable[Real], lower: Iterable[Real], z: Real) -> Num
     >>> hypergeometric([1, 1], [2], "1/2").digits(8), hypergeometric([-2, 1], [3], 5)
     ('1.3862944', 11/6 (exact))
     """
+    if any(isinstance(side, str) or not isinstance(side, Iterable) for side in (upper, lower)):
+        raise InputError("the parameters go in two lists, as in hypergeometric([a, b], [c], z)")
     above = list(upper)
     return _pfq(len(above), *above, *lower, z)

@@ -1,18 +1,20 @@
 """Polylogarithms, Clausen's functions and multiple zeta values."""
 
+import math
 from itertools import accumulate
 
-from flint import acb, arb, arb_series, fmpq, fmpq_poly
+from flint import acb, arb, arb_series, ctx, fmpq, fmpq_poly
 
 from astragal.base.errors import DomainError, InputError
 from astragal.base.limits import MULTIZETA_WEIGHT
 from astragal.base.progress import track
 from astragal.functions.gammas import is_natural
+from astragal.functions.orders import across_a_whole_order
 from astragal.functions.table import Domain, row, taylor_of
 from astragal.functions.trigonometric import pi_multiple
 from astragal.functions.zetas import zeta
 from astragal.numbers.arithmetic import quotient
-from astragal.numbers.balls import NAN, Ball, error, hull, stopping_bits
+from astragal.numbers.balls import NAN, Ball, compose, error, hull, stopping_bits
 from astragal.numbers.number import Number, Real, node, whole
 from astragal.numbers.operation import Operation, real_only
 from astragal.numbers.standings import keeps_standing
@@ -38,8 +40,14 @@ def _polylog_slope(s: arb, z: arb_series) -> Ball:
     if z[0].contains(0) and s.is_integer() and 0 < s < _MOST_ORDER:
         n = int(s.fmpz())
         return taylor_of("pfq", arb(n), *[arb(1)] * n, *[arb(2)] * (n - 1), z)
+    if z[0].is_zero():
+        return compose([arb(k + 1) ** (1 - s) for k in range(ctx.cap)], z)
     lower_order = taylor_of("polylog", s - 1, z)
     return NAN if lower_order is NAN else quotient(lower_order, z)
+
+
+def _complex_polylog(s: Ball, z: acb) -> Ball:
+    return z.polylog(s) if z.contains(1) else across_a_whole_order(z.polylog, s)
 
 
 @row(
@@ -48,14 +56,16 @@ def _polylog_slope(s: arb, z: arb_series) -> Ball:
     exact=_exact_polylog,
     domain=Domain(upper=1, closed=True),
     parameters=True,
-    on_complex=lambda s, z: z.polylog(s),
+    uncut_from=-math.inf,
+    uncut_to=0,
+    on_complex=_complex_polylog,
     slope=_polylog_slope,
 )
 def polylog(s: Real, z: Real) -> Ball:
     """Σ z^k/k^s over k ≥ 1, and its continuation."""
     if z == 1:
         return s.zeta() if s > 1 else NAN
-    return z.polylog(s) if z < 1 else NAN
+    return NAN if z.contains(1) else _complex_polylog(s, acb(z)).real
 
 
 def _is_even(n: arb) -> bool:

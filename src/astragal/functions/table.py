@@ -74,7 +74,8 @@ class BallRules:
     has_series: bool = True  # without a rule for series, derivatives come from values on complex balls
     parameters: bool = False  # likewise, but only in the arguments before the last
     domain: Domain = _EVERYWHERE
-    uncut_from: float = inf  # if the first argument is whole and at least this, the domain is the whole line
+    uncut_from: float = inf  # if the first argument is whole and at least this, the domain is the whole line,
+    uncut_to: float = inf  # unless it is above this
     meets_a_cut: Callable[..., bool] | None = None  # on complex balls, for any cut that the domain does not show
     edges: tuple[float, ...] = ()  # besides the ends of the domain: about where poles or a cut begin
     values: tuple[float, float] = (-inf, inf)  # bounds on every real value
@@ -114,7 +115,7 @@ class BallRules:
         return NAN  # flint might return the real part of a complex value
 
     def _domain_for(self, others: list[Ball]) -> Domain:
-        is_uncut = self.uncut_from < inf and is_whole(others[0]) and others[0] >= self.uncut_from
+        is_uncut = self.uncut_from < inf and is_whole(others[0]) and self.uncut_from <= others[0] <= self.uncut_to
         return _EVERYWHERE if is_uncut else self.domain
 
     def _on_reals(self, others: list[Ball], x: arb) -> arb:
@@ -150,7 +151,9 @@ class BallRules:
         return arb_series([value, *(c / k for k, c in enumerate(derivative, 1))])
 
     def _may_be_uncut(self, others: list[Ball]) -> bool:
-        return self.uncut_from < inf and others[0].contains_integer() and not others[0].real < self.uncut_from
+        if self.uncut_from == inf or not others[0].contains_integer():
+            return False
+        return not (others[0].real < self.uncut_from or others[0].real > self.uncut_to)
 
     def _require_inside(self, others: list[Ball], x: arb) -> None:
         if not self.domain.excludes(x) or self._may_be_uncut(others):

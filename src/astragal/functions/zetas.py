@@ -84,6 +84,8 @@ def _hurwitz(s: Real, a: Real) -> Ball:
     if is_whole(s) and -POLYNOMIAL_DEGREE.most < s <= 0:
         n = int(1 - s.fmpz())
         return -a.bernoulli_poly(n) / n
+    if is_whole(a) and a.real <= 0 and (s.real > 0 or not s.contains_integer()):
+        raise DomainError("zeta has a pole here")
     if a.real < 0:  # flint walks from a to the right
         ZETA_STEPS.require((-a.real).upper().ceil().min(arb(10) ** 20).upper().fmpz())
     return acb(s).zeta(a)

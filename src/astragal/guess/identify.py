@@ -8,13 +8,14 @@ from time import process_time
 
 from flint import arb, fmpq
 
+from astragal.analysis.function import Function
 from astragal.base.errors import LimitError, Undecided
 from astragal.base.limits import IDENTIFY_DIGITS, OWN_CONSTANTS
 from astragal.base.scope import working
 from astragal.guess.forms import Form, bracketed
 from astragal.guess.relations import blurred, digits_spent
 from astragal.numbers.balls import hull, magnitude
-from astragal.numbers.graph import ball_at, rational_of, require_real
+from astragal.numbers.graph import arguments_of, ball_at, nodes_under, rational_of, require_real
 from astragal.numbers.number import Number, Real, whole
 from astragal.numbers.printed import Printed, read_printed
 
@@ -25,6 +26,8 @@ class _Unstated(int):
 
 FIRST_DIGITS = _Unstated(50)
 _LATER_DIGITS = (100, 250)
+_CONFIRMING_DIGITS = 1000  # with only twice the digits of the search, tanh(200) would be 1
+_QUICK_SECONDS = 0.1  # a number whose digits took longer is not asked for those
 _SLOW_SECONDS = 2  # a number whose digits took this long is not asked for more
 
 
@@ -114,26 +117,34 @@ def _ball_of(printed: Printed) -> arb:
 
 def _search_deeper(x: Number, own: list[Form], digits: int, later: tuple[int, ...]) -> Identification:
     """Search with `digits`, then with each of `later`, until a form is likely or more digits are not to be had."""
-    rough, fine, seconds = _timed_balls(x, digits)
-    found = _search(rough, fine, own)
+    rough, seconds = _timed_ball(x, digits)
+    is_cheap = bool(later) and seconds < _QUICK_SECONDS and _is_a_closed_form(x)
+    least_confirmed = _CONFIRMING_DIGITS if is_cheap else 0
+    found = _search(rough, blurred(x, max(2 * digits, least_confirmed)), own)
     for more in later:
         if seconds > _SLOW_SECONDS or any(c.grade == "likely" for c in found.candidates):
             break
         before = rough
         try:
-            rough, fine, seconds = _timed_balls(x, more)
+            rough, seconds = _timed_ball(x, more)
         except (LimitError, Undecided):
             break
         if 2 * rough.rad() > before.rad():  # a given or numerical value has no more
             break
-        found = _search(rough, fine, own)
+        found = _search(rough, blurred(x, max(2 * more, least_confirmed)), own)
     return found
 
 
-def _timed_balls(x: Number, digits: int) -> tuple[arb, arb, float]:
-    """Return the ball to search with, the ball to confirm with, and the seconds that they took."""
+def _is_a_closed_form(x: Number) -> bool:
+    """Is x built without a function of a variable, so that many more digits cost little?"""
+    return not any(isinstance(argument, Function) for step in nodes_under(x) for argument in arguments_of(step))
+
+
+def _timed_ball(x: Number, digits: int) -> tuple[arb, float]:
+    """Return the ball to search with, and the seconds that it took to get twice its digits, which x then keeps."""
     began = process_time()
-    return blurred(x, digits), blurred(x, 2 * digits), process_time() - began
+    blurred(x, 2 * digits)
+    return blurred(x, digits), process_time() - began
 
 
 def _search(rough: arb, fine: arb, own: list[Form], quick: bool = False) -> Identification:

@@ -1,7 +1,7 @@
 """What to write instead, for people who come from Mathematica, Maple, PARI/GP, mpmath or paper."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from astragal.base.errors import suggestion
 
@@ -28,9 +28,23 @@ _ELSEWHERE = {
     "multizeta": "zetamult mzv",
     "dirichlet_l(s, d)": "dirichlet lfun",
     "dirichlet_l(s, -4)": "dirichletbeta",
-    "polylog(2, x)": "dilog",
+    "polylog(2, x)": "li2",
+    "polylog(2, x)', or for Maple's 'polylog(2, 1 - x)": "dilog",
+    "-polylog(s, -1)": "altzeta dirichleteta",
+    "log(gamma(x))": "loggamma lngamma lgamma",
+    "derivative(airy_ai, x)": "airyaiprime",
+    "derivative(airy_bi, x)": "airybiprime",
+    "bessel_j(nu, x) + I*bessel_y(nu, x)": "besselh1 hankel1 hankelh1",
+    "bessel_j(nu, x) - I*bessel_y(nu, x)": "besselh2 hankel2 hankelh2",
+    "imag(erf(I*x))": "erfi",
+    "imag(si(I*x))": "shi sinhintegral",
+    "real(ci(I*x))": "chi coshintegral",
+    "x^(n - 1)*gamma_upper(1 - n, x)": "expint expintegrale",
+    "sum(gcd(k, n) == 1 for k in range(n))": "eulerphi totient",
+    "x/abs(x)": "sign sgn",
     "stieltjes": "stieltjesgamma",
-    "clausen": "clsin clcos",
+    "imag(polylog(n, exp(I*x)))": "clsin",
+    "real(polylog(n, exp(I*x)))": "clcos",
     "ei": "expintegralei",
     "li": "logintegral",
     "si": "sinintegral",
@@ -58,26 +72,39 @@ _ELSEWHERE = {
     "x^(1/3)": "cbrt cuberoot",
 }
 _OURS = {theirs: ours for ours, names in _ELSEWHERE.items() for theirs in names.split()}
+# With a capital, these mean something else than our names.
+_FALSE_FRIENDS = {"Euler": "euler_gamma", "Pochhammer": "rising"}
+# Mathematica's functions whose two arguments are not ours in the same order.
+_OF_TWO = {
+    "Log": "log({1}, {0})",
+    "DivisorSigma": "divisor_sigma({1}, {0})",
+    "Gamma": "gamma_upper({0}, {1})",
+    "ArcTan": "arg(({0}) + I*({1}))",
+}
 
 
-def for_a_name(name: str, known: Iterable[str]) -> str:
-    """Return "; did you mean …?" for a name that is not known, or ""."""
+def _translated(name: str, known: Iterable[str]) -> str | None:
+    """Return our way to write the same thing. A name that is merely similar is not that."""
     names = {word.lower().replace("_", ""): word for word in known}
     plain = name.lower().replace("_", "")
     shortened = re.sub("^ar(?=c?(sin|cos|tan)h?$)c?", "a", plain)
-    if found := _OURS.get(plain) or names.get(plain) or names.get(shortened):
-        return f"; did you mean '{found}'?"
-    return suggestion(name, names.values())
+    return _FALSE_FRIENDS.get(name) or _OURS.get(plain) or names.get(plain) or names.get(shortened)
 
 
-def for_brackets(name: str, inside: str, known: Iterable[str]) -> str:
-    """Return advice for Name[inside], where the name is not known."""
-    advice = for_a_name(name, known)
-    if name == "Pochhammer":
-        advice = "; did you mean 'rising'?"
-    if (found := re.fullmatch(r"; did you mean '(\w+)'\?", advice)) and name[0].isupper():
-        return f"; did you mean '{found[1]}({inside})'?"
-    return advice
+def for_a_name(name: str, known: Collection[str]) -> str:
+    """Return "; did you mean …?" for a name that is not known, or ""."""
+    found = _translated(name, known)
+    return f"; did you mean '{found}'?" if found else suggestion(name, known)
+
+
+def for_brackets(name: str, arguments: list[str], known: Collection[str]) -> str:
+    """Return advice for Name[arguments], where the name is not known."""
+    if name in _OF_TWO and len(arguments) == 2:
+        return f"; did you mean '{_OF_TWO[name].format(*arguments)}'?"
+    found = _translated(name, known)
+    if found and found.isidentifier() and name[0].isupper():
+        return f"; did you mean '{found}({', '.join(arguments)})'?"
+    return for_a_name(name, known)
 
 
 def for_syntax(text: str) -> str:

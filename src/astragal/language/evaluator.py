@@ -125,7 +125,8 @@ class Expression:
             case ast.IfExp():
                 return self.value(node.body if truth(self.value(node.test, names)) else node.orelse, names)
             case ast.Subscript(value=ast.Name(id=name)) if self._is_unknown(node.value, names):
-                inside = self.source.quote(node.slice)
+                items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+                inside = [self.source.quote(item) for item in items]
                 raise InputError(f"unknown name '{name}'{advice.for_brackets(name, inside, names)}")
             case ast.Subscript(value=ast.Name(id=name)) if isinstance(names.get(name), FunctionType):
                 raise InputError(f"a function takes round brackets; write {name}({self.source.quote(node.slice)})")

@@ -144,7 +144,7 @@ def _decided_floor(x: Node) -> fmpq | None:
         if isinstance(ball, fmpq):
             return ball
         if ball.rad() < 1 and magnitude(ball) < _MOST_FLOOR_BITS:
-            with working(max(magnitude(ball), 0) + 64):
+            with working(max(magnitude(ball), ball.bits()) + 64):
                 if (value := ball.floor()).is_exact():
                     return value.fmpq()
     return None

@@ -15,6 +15,7 @@ from astragal.numbers.rounding import Rule
 from astragal.numbers.standings import ROUGH
 
 _FLOAT_DIGITS = 17
+_FEWEST_BITS = 2
 
 
 def known_rational(x: Any) -> fmpq | None:
@@ -81,4 +82,6 @@ def to_complex(x: Any) -> complex:
 def _parts_told_from_zero(z: Any, digits: int) -> list[Any]:
     """A floating number cannot say that a part is too small to tell, so that part becomes zero."""
     rounded = rounded_parts(z, Rule(digits))
+    if z._standing in ROUGH and decide.accurate_ball(z, _FEWEST_BITS).rel_one_accuracy_bits() < _FEWEST_BITS:
+        raise Undecided(f"this {z._standing} value is too rough to settle one digit; it may be on either side of a cut")
     return [type(z)(0) if isinstance(shown, Vanishing) else part for part, shown in zip((z.real, z.imag), rounded)]

@@ -1,6 +1,7 @@
 """Numbers from outside: text, `given`, and the numbers of flint, mpmath and sympy."""
 
 import sys
+from functools import singledispatch
 from typing import Any
 
 from flint import acb, arb, fmpq
@@ -10,7 +11,7 @@ from astragal.base.limits import require_exact_bits
 from astragal.numbers.balls import endpoints, magnitude
 from astragal.numbers.decide import GIVEN, rounded
 from astragal.numbers.literals import is_formula, read_rational
-from astragal.numbers.number import Number, describe, imported, node
+from astragal.numbers.number import Number, comparable, describe, imported, node
 from astragal.numbers.pairs import rectangular
 from astragal.numbers.printed import printed_parts, read_printed
 from astragal.numbers.rounding import Rule
@@ -35,7 +36,29 @@ def _from_a_library(value: Any) -> Number:
         return _from_ball(value)
     if is_binary_float(value):
         return _from_binary(value)
+    if is_formula(value) and value.is_number:
+        return value_of_formula(value)
     raise InputError(f"expected a number, not {describe(value)}")
+
+
+@singledispatch
+def value_of_formula(formula: Any) -> Number:
+    """Return a sympy formula without symbols as a Number. The table of functions registers this."""
+    raise NotImplementedError
+
+
+@comparable.register(object)
+def _comparable(value: Any) -> Number | None:
+    """Left to itself, mpmath would round our number, and sympy would compare forms. An mpf counts as the fraction it is."""
+    if is_binary_complex(value):
+        return rectangular(_comparable(value.real), _comparable(value.imag))
+    if is_binary_float(value):
+        negative, mantissa, exponent, bits = value._mpf_
+        if bits < 0:  # it is not finite
+            return Number(float(value))
+        return (-1) ** negative * Number(int(mantissa)) * Number(2) ** int(exponent)
+    is_a_number = type(value) in (arb, acb) or (is_formula(value) and value.is_number)
+    return Number(value) if is_a_number else None
 
 
 def _library_parts(value: Any) -> tuple[Any, Any] | None:

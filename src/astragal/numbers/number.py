@@ -29,6 +29,7 @@ from astragal.numbers.graph import (
     require_real,
     taken,
 )
+from astragal.numbers.hashes import hashed
 from astragal.numbers.literals import as_rational, to_fraction
 from astragal.numbers.operation import Operation, Values
 from astragal.numbers.parts import joined, rounded_parts
@@ -197,9 +198,7 @@ class Number(Node):
         x = taken(self)
         if x._infinite:
             return hash(float(x))
-        if x._complex and x._standing == "exact":
-            return hash(x.real) if x.imag == 0 else hash((x.real, x.imag))
-        return id(x) >> 4 if x._rational is None else hash(to_fraction(x._rational))
+        return hashed(x) if x._rational is None else hash(to_fraction(x._rational))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return unpickled, (flattened(nodes_under(self), _stored_parts),)
@@ -287,6 +286,12 @@ def formula_of(x: Any) -> Any:
 @singledispatch
 def imported(value: Any) -> Number:
     """Return text, or another library's number, as a Number. imports.py registers this."""
+    raise NotImplementedError
+
+
+@singledispatch
+def comparable(value: Any) -> Number | None:
+    """Return another library's number as the Number to compare with, or else None. imports.py registers this."""
     raise NotImplementedError
 
 
@@ -425,6 +430,8 @@ def _at_infinity(operation: Operation, x: Number, y: Number) -> Number:
 
 def _compare(x: Number, other: object, accepted: set[int]) -> bool:
     y = _operand(other)
+    if y is None:
+        y = comparable(other)
     return NotImplemented if y is None else compare(x, y, accepted)
 
 

@@ -115,6 +115,10 @@ def printed_parts(text: str) -> tuple[str | None, str] | None:
         after = re.fullmatch(rf"(.*?){_TIMES}{_IMAGINARY_UNIT}", size)
         before = re.fullmatch(rf"{_IMAGINARY_UNIT}{_TIMES}([0-9.].*)", size)
         if (found := after or before) and re.match(r"$|[0-9.(]|\\[dt]?frac", found[1]):
+            if not real and re.match(r"[^(]*(±|∓|\\pm|\\mp|\+/?-)", found[1]):
+                raise Ambiguous(
+                    f"'{shortened(text)}' is ambiguous: write one of a conjugate pair, as a + bi, or an error, as (a ± b)i"
+                )
             return real or None, sign + (found[1] or "1")
     return None
 

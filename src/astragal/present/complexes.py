@@ -67,6 +67,8 @@ class ComplexLook(Look):
         return f"${latex}$" if self.standing == "exact" else rf"$\approx {latex}\ \text{{({self.standing})}}$"
 
     def cell(self, style: Style) -> Cell:
+        if style.wants_fraction and not self._is_rational:  # both parts look alike
+            style = replace(style, name="decimal")
         rounded = rounded_parts(self.value, style.rule())
         real, imag = (self._part_cell(part, shown, style) for part, shown in zip(self._parts, rounded))
         if "/" in imag.text:  # 1/2 i might be 1/(2i)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from math import lcm, perm, prod
+from math import isqrt, lcm, perm, prod
 from typing import Any, NamedTuple
 
 from flint import arb, fmpq, fmpz
@@ -26,8 +26,8 @@ from astragal.numbers.number import Number
 from astragal.numbers.standings import ROUGH
 
 MOST_DEGREE = 100_000  # of the field that the number's parts generate
-MOST_BITS = 2**22  # of precision, shared among the steps that cost the most
-_FIRST_BITS = 256
+MOST_BITS = 2**22  # of precision; fewer, where many steps are costly
+_FIRST_BITS, _LAST_TRY_BITS = 256, 2048
 CIRCULAR = ("sin", "cos", "tan")
 
 
@@ -197,9 +197,11 @@ def is_zero(x: Number, most_bits: int = MOST_BITS) -> bool | None:
     if not least > 0:
         return None
     needed = 64 - magnitude(least)
-    most = most_bits // (1 + reading.costly_steps // 4)
+    most = most_bits // isqrt(1 + reading.costly_steps // 4)
+    if needed > most:  # a near miss may still show, long before the normal form would give up
+        return None if ball_at(x, _LAST_TRY_BITS).contains(0) else False
     bits = _FIRST_BITS
-    while needed <= most and bits <= 4 * most:
+    while bits <= 4 * most:
         ball = ball_at(x, bits)
         if ball.is_finite() and not ball.contains(0):
             return False

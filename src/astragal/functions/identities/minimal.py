@@ -40,6 +40,9 @@ def minimal_polynomial(x: Number, limit: Limit = ALGEBRAIC_DEGREE) -> fmpz_poly:
     def of(y: Number) -> fmpq_poly:
         for step in track(list(nodes_under(y, lambda step: id(step) in known or algebraic.is_a_leaf(step))), "steps"):
             inputs = [of(a) for a in arguments_of(step) if isinstance(a, Number)]
+            if _is_on_the_unit_circle(step):
+                known[id(step)] = _factor_at(step, _from_the_real_part(inputs[0]))
+                continue
             limit.require(prod(p.degree() for p in inputs))
             known[id(step)] = _factor_at(step, _of_a_step(step, inputs))
         if id(y) not in known:
@@ -82,6 +85,15 @@ def _of_a_leaf(x: Number) -> fmpq_poly:
     return fmpq_poly(p)
 
 
+def _is_on_the_unit_circle(step: Number) -> bool:
+    return operation_of(step) is complexes.RECTANGULAR and bool(algebraic.is_zero(step.real**2 + step.imag**2 - 1))
+
+
+def _from_the_real_part(p: fmpq_poly) -> fmpq_poly:
+    """On the unit circle, the real part is (z + 1/z)/2."""
+    return sum((c * ((_X**2 + 1) / 2) ** k * _X ** (p.degree() - k) for k, c in enumerate(p.coeffs())), 0 * _X)
+
+
 def _of_a_step(step: Number, inputs: list[fmpq_poly]) -> fmpq_poly:
     arguments = arguments_of(step)
     p, q = inputs[0], inputs[-1]
@@ -102,9 +114,6 @@ def _of_a_step(step: Number, inputs: list[fmpq_poly]) -> fmpq_poly:
             if (exponent := rational_of(Number(arguments[1]))) is None:
                 raise InputError(_NOT_ALGEBRAIC)
             return _powers(p, exponent)
-        case complexes.RECTANGULAR if algebraic.is_zero(arguments[0] ** 2 + arguments[1] ** 2 - 1):
-            # On the unit circle, the real part is (z + 1/z)/2.
-            return sum((c * ((_X**2 + 1) / 2) ** k * _X ** (p.degree() - k) for k, c in enumerate(p.coeffs())), 0 * _X)
         case complexes.RECTANGULAR:
             return _sums(p, _factor_at(arguments[1] * 1j, _products(q, _X**2 + 1)))
         case complexes.MODULUS:

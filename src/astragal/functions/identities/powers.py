@@ -234,7 +234,7 @@ class Powers:
             outer = tuple(e - taken for e, taken in zip(exponents, inner))
             coefficients.setdefault(outer, {})[inner] = c
         polynomials = [field.ring.from_dict(terms) for terms in coefficients.values()]
-        if any(not 1 < len(p) <= _MOST_ALGEBRAIC_TERMS for p in polynomials):
+        if any(len(p) > _MOST_ALGEBRAIC_TERMS for p in polynomials):
             return False
         return all(algebraic.is_zero(field.number(field.of(p))) for p in polynomials)
 

@@ -10,8 +10,9 @@ from astragal.functions.identities import algebraic
 from astragal.functions.identities.field import Form, OutOfReach
 from astragal.functions.identities.minimal import minimal_polynomial
 from astragal.functions.identities.planar import Pair, PlanarRewriter
-from astragal.functions.identities.values import VALUES
-from astragal.numbers import complexes
+from astragal.functions.identities.values import INVERSES, VALUES
+from astragal.numbers import arithmetic, complexes
+from astragal.numbers.balls import sign
 from astragal.numbers.graph import (
     arguments_of,
     ball_at,
@@ -21,6 +22,7 @@ from astragal.numbers.graph import (
     nodes_under,
     operation_of,
     rational_of,
+    standing_of,
 )
 from astragal.numbers.number import Number
 from astragal.numbers.standings import PROVED
@@ -31,6 +33,7 @@ _MOST_CASES = 400
 _QUICK_BITS = 2**18  # up to here, the size of an algebraic number is quicker than its normal form
 _STEP_DEGREE = Limit(64, "degrees in one step")
 _SMALL_BITS = 128
+_FEW_TERMS = 6  # of a form whose sign is worth learning
 _MOST_MULTIPLE = 1000
 
 # For some integer symbols, (step, first): the symbol is first + step·m. If it is positive, m ≥ 0.
@@ -112,9 +115,21 @@ class _Reading(PlanarRewriter):
             arguments = [forms.get(id(a), a) for a in arguments_of(step)]
             if is_resting(step):
                 forms[id(step)] = arguments[0]
+            elif is_complex(step):
+                forms[id(step)] = self._pair(step, arguments)
             else:
-                forms[id(step)] = self._pair(step, arguments) if is_complex(step) else self._form(step, arguments)
+                forms[id(step)] = form = self._form(step, arguments)
+                self._learn_the_sign(step, form)
         return forms[id(x)]
+
+    def _learn_the_sign(self, step: Number, form: Form) -> None:
+        """A constant has the sign of its ball. That takes the bars off |π − 3|."""
+        is_small = max(len(form.top), len(form.bottom), form.top.total_degree()) <= _FEW_TERMS
+        if not is_small or form.rational is not None or not is_constant(step) or standing_of(step) not in PROVED:
+            return
+        if side := sign(ball_at(step, _SMALL_BITS)):
+            self.field.learn_nonzero(form)
+            self.field.learn_nonnegative(side * form)
 
     def _form(self, step: Number, arguments: list[Any]) -> Form:
         operation = operation_of(step)
@@ -133,6 +148,8 @@ class _Reading(PlanarRewriter):
                 return self.field.of(value)
             if operation.name in VALUES and (written := VALUES[operation.name](*rationals)) is not None:
                 return self._read(written)
+        if operation is arithmetic.LARGER:
+            self._learn_the_sign(arguments_of(step)[0] - arguments_of(step)[1], forms[0] - forms[1])
         rule = self.rules.get(operation.name)
         if rule is not None and (form := rule(*arguments)) is not None:
             return form
@@ -147,6 +164,8 @@ class _Reading(PlanarRewriter):
         pairs = [self.pair(a) for a in arguments if isinstance(a, Form | Pair)]
         if (rule := self.complex_rules.get(operation.name)) is not None:
             return rule(*pairs)
+        if operation.name in INVERSES and is_constant(step):
+            return self._read(INVERSES[operation.name](*arguments_of(step)))
         if operation is complexes.COMPLEX_POWER and not _is_an_algebraic_root(step):
             base = arguments_of(step)[0]
             is_nonzero = is_constant(base) and not ball_at(base, _SMALL_BITS).contains(0)

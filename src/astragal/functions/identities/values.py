@@ -11,6 +11,7 @@ from astragal.functions.exponential import log, sqrt
 from astragal.functions.gammas import digamma, gamma
 from astragal.functions.zetas import zeta
 from astragal.numbers.number import Number
+from astragal.numbers.pairs import I
 
 _MOST_ORDER = 200
 _MOST_SHIFT = 200
@@ -83,4 +84,14 @@ VALUES: dict[str, Callable[..., Number | None]] = {
     "clausen": lambda n, x: zeta(n) if x == 0 else None,
     "elliptic_k": lambda m: pi / 2 if m == 0 else None,
     "elliptic_e": lambda m: pi / 2 if m == 0 else None,
+}
+
+# The principal branches on complex numbers, as flint defines them, cuts included.
+INVERSES: dict[str, Callable[[Number], Number]] = {
+    "asin": lambda z: -I * log(I * z + sqrt(1 - z * z)),
+    "acos": lambda z: pi / 2 + I * log(I * z + sqrt(1 - z * z)),
+    "atan": lambda z: I * (log(1 - I * z) - log(1 + I * z)) / 2,
+    "asinh": lambda z: log(z + sqrt(1 + z * z)),
+    "acosh": lambda z: log(z + sqrt(z + 1) * sqrt(z - 1)),
+    "atanh": lambda z: (log(1 + z) - log(1 - z)) / 2,
 }

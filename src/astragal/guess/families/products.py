@@ -33,6 +33,18 @@ def gamma_products(target: Target) -> Iterator[Find]:
         yield from _product(target.x, bases, [], len(bases), len(groups))
 
 
+def wider_products(target: Target) -> Iterator[Find]:
+    """With the primes 11 and 13 too: powers of the constants that have a weight, or of Γ(1/3) and Γ(1/4)."""
+    groups = [
+        [LOG[2], CATALAN, *(constants.ZETA[s] for s in (3, 5, 7))],
+        [LOG[2], *constants.LI_HALF.values()],
+        [constants.gamma_at(1, 3), constants.gamma_at(1, 4)],
+    ]
+    for group in groups:
+        bases = [*_ALWAYS, forms.rational(11), forms.rational(13), *group]
+        yield from _product(target.x, bases, [], len(bases), len(groups))
+
+
 def exponential_products(target: Target) -> Iterator[Find]:
     """Powers of 2, 3, 5, 7 and π, perhaps of Γ(1/4) or Γ(1/3), and the exponential of a sum."""
     shapes = [

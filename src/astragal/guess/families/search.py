@@ -35,6 +35,7 @@ _WIDE: list[tuple[str, Family]] = [
     ("gamma product", products.gamma_products),
     ("power product", products.exponential_products),
     ("algebraic multiple", multiples.special_multiples),
+    ("power product", products.wider_products),
     ("Möbius transform", transforms.moebius),
     ("sum of products", sums.graded_sums),
     ("transform", transforms.transformed),

@@ -15,8 +15,7 @@ from twins import mpf
 
 import astragal
 from astragal import InputError, Undecided
-from astragal.numbers.decide import accurate_ball
-from astragal.numbers.graph import ball_at
+from astragal.numbers.graph import ball_at, narrowing
 
 NAMES = sorted(name for name, are_whole in FUNCTIONS.items() if not all(are_whole))
 JUMPING = ("floor", "ceil")
@@ -53,7 +52,7 @@ def samples(lower, upper):
 
 
 def middle(x):
-    mantissa, exponent = accurate_ball(x, 60).mid().man_exp()
+    mantissa, exponent = next(narrowing(x, 68)).mid().man_exp()
     return mp.ldexp(int(mantissa), int(exponent))
 
 

@@ -172,6 +172,7 @@ def test_other_libraries():
     assert [repr(x) for x in exact] == ["1/2 - 2*I (exact)"] * 4
     rough = [Number(x) for x in (mpmath.mpc(1, 3) / 7, acb(arb(1, 0.01), 1), astragal.given("1.25 + 0.50i"))]
     assert {x.standing for x in rough} == {"given"}
+    assert Number(sympy.sqrt(2) + sympy.pi * sympy.I).digits(3) == "1.41 + 3.14*I"
 
 
 @pytest.mark.parametrize("text", ["1/2 + I", "gamma(I)^I", "abs(zeta(I))", "infinite_sum(lambda k: I^k/factorial(k))"])

@@ -74,7 +74,22 @@ def test_parameters(value):
     assert Number(value).exact == Fraction(1, 10)
 
 
-@pytest.mark.parametrize("value", ["", "abc", "1/2/3", "1/0", math.nan, None, [1], sympy.pi])
+@pytest.mark.parametrize(
+    "value",
+    [
+        "",
+        "abc",
+        "1/2/3",
+        "1/0",
+        math.nan,
+        None,
+        [1],
+        sympy.Symbol("x"),
+        sympy.nan,
+        sympy.zoo,
+        sympy.Si(1) + sympy.erfi(1),
+    ],
+)
 def test_not_numbers(value):
     with pytest.raises(InputError):
         Number(value)

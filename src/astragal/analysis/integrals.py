@@ -122,7 +122,9 @@ def _rigorous(function: Function, a: arb, b: arb) -> arb:
     pieces = _PIECES_PER_BIT * ctx.prec
     try:
         with carrying_errors(integrand) as carried:
-            value = acb.integral(carried, a, b, abs_tol=tolerance, use_heap=True, eval_limit=evaluations, depth_limit=pieces)
+            value = acb.integral(
+                carried, a, b, abs_tol=tolerance, use_heap=True, eval_limit=evaluations, depth_limit=pieces
+            )
     except _Unbounded:
         return NAN
     return value.real

@@ -195,8 +195,9 @@ def row(latex: str = "", sympy: str = "", composite: bool = False, **rules: Any)
     def register(formula: BallFormula) -> Any:
         name = formula.__name__.lstrip("_")
         operation = None if composite else _registered(name, BallRules(rules.pop("called", name), formula, **rules))
-        function = _callable_by_users(formula, operation)
-        value = function if inspect.signature(formula).parameters else function()
+        signature = inspect.signature(formula)
+        function = _callable_by_users(formula, signature, operation)
+        value = function if signature.parameters else function()
         ROWS[name] = Row(value, latex, sympy, is_public=name == formula.__name__)
         return value
 
@@ -217,8 +218,9 @@ def _registered(name: str, rules: BallRules) -> Operation:
     return operation
 
 
-def _callable_by_users(formula: BallFormula, operation: Operation | None) -> Callable[..., Any]:
-    signature = inspect.signature(formula)
+def _callable_by_users(
+    formula: BallFormula, signature: inspect.Signature, operation: Operation | None
+) -> Callable[..., Any]:
     count = len(signature.parameters)
 
     @wraps(formula)

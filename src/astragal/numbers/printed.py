@@ -22,14 +22,14 @@ _SPELLINGS = [
 ]
 _DIGITS = r"[0-9.,][0-9., ]*?"
 _POWER = r"(?:[eE]|× *10 *\^ *)(?:[+-]?[0-9]{1,7}|\{[+-]?[0-9]{1,7}\}|\([+-]?[0-9]{1,7}\))"
-_PRINTED = re.compile(
+_PRINTED = (  # not compiled here, so that a plain question starts quickly
     rf"(?P<odds>1 +in +)?\(? *(?P<sign>[+-]?) *(?P<digits>{_DIGITS}) *(?P<more>…)? *"
     rf"(?:\((?P<last>[0-9]+)\)|(?P<value_power>{_POWER})? *%? *± *(?P<error>{_DIGITS}) *(?P<error_power>{_POWER})? *)?"
     rf"\)? *(?P<power>{_POWER})? *(?P<percent>%)? *(?P<later>…)?"
 )
 _IMAGINARY_UNIT = r"(?:\\mathrm\s*\{\s*i\s*\}|[iIj])"
 _TIMES = r"(?:\s|\\,|\*|·|\\cdot)*"
-_BETWEEN_PARTS = re.compile(r"(?<=[0-9.…)}s])\s*(?=[-+−–](?!/?-))")  # an ellipsis may be \dots
+_BETWEEN_PARTS = r"(?<=[0-9.…)}s])\s*(?=[-+−–](?!/?-))"  # an ellipsis may be \dots
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def read_printed(text: str) -> Printed | fmpq:
             f"'{shortened(text)}' is ambiguous: the error may be relative; write 45.6% ± 0.1% or (45.6 ± 0.1)%"
         )
     cleaned = re.sub(r"^([^%]*)% *(±[^%]*)$", r"\1\2%", cleaned)
-    match = _PRINTED.fullmatch(cleaned)
+    match = re.fullmatch(_PRINTED, cleaned)
     if not match or cleaned.count("(") != cleaned.count(")"):
         raise InputError(f"'{shortened(text)}' is not a number as papers print them, such as 45.66%, 0.517… or 2.5e-3")
     shared = _power(match["power"]) - (2 if match["percent"] else 0)
@@ -109,7 +109,7 @@ def printed_parts(text: str) -> tuple[str | None, str] | None:
     cleaned = text.strip().strip("$").strip()
     if cleaned.startswith("(") and cleaned.endswith("j)"):  # as Python and mpmath print it
         cleaned = cleaned[1:-1]
-    for cut in [0, *(found.end() for found in _BETWEEN_PARTS.finditer(cleaned))][::-1]:
+    for cut in [0, *(found.end() for found in re.finditer(_BETWEEN_PARTS, cleaned))][::-1]:
         real, rest = cleaned[:cut].strip(), cleaned[cut:]
         sign, size = re.findall(r"^([-+−–]?)\s*(.*)", rest, re.DOTALL)[0]
         after = re.fullmatch(rf"(.*?){_TIMES}{_IMAGINARY_UNIT}", size)

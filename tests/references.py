@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from mpmath import mp
 from twins import mpf
 
-from astragal import Number, pi, sqrt
+from astragal import DomainError, InputError, Number, Undecided, pi, sqrt
 from astragal.functions.table import ROWS
+from astragal.numbers.graph import ball_at
 
 DIGITS = 150
 TINY = Fraction(1, 2**130)
@@ -225,6 +226,29 @@ def is_close(ball, value, digits=60, size=0):
     """Does the ball hold the value, as far as mpmath can be trusted? It may be a part of a number of this `size`."""
     middle, radius = (mp.ldexp(int(m), int(e)) for m, e in (ball.mid().man_exp(), ball.rad().man_exp()))
     return abs(middle - value) <= radius + (abs(value) + size + mp.mpf(10) ** -digits) * mp.mpf(10) ** -digits
+
+
+def compare(ours, theirs, is_plain):
+    """Any finite ball must hold the true value, a refusal must be right, and plain arguments must get one or the other."""
+    with mp.workdps(DIGITS):
+        try:
+            expected = theirs()
+        except Undefined:
+            expected = None
+        try:
+            value = ours()
+            balls = [ball for bits in (64, 700) if (ball := ball_at(value, bits)).is_finite()]
+        except DomainError:
+            assert expected is None
+            return
+        except (InputError, Undecided):
+            balls = []
+        assert expected is not None or not balls
+        for ball in balls:
+            assert is_close(ball.real, mp.re(expected), size=abs(expected))
+            assert is_close(ball.imag, mp.im(expected), size=abs(expected))
+        if is_plain and expected is not None:
+            assert balls[-1].rel_one_accuracy_bits() > 100
 
 
 # Dyadic, so that mpmath holds them exactly: poles, branch points and the ends of domains, and what lies beside them.

@@ -6,11 +6,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mpmath import mp
-from references import DIGITS, DISGUISES, FUNCTIONS, PUBLIC, TINY, Undefined, finite, integers, is_close, quarters, twin
+from references import (
+    DISGUISES,
+    FUNCTIONS,
+    PUBLIC,
+    TINY,
+    Undefined,
+    compare,
+    finite,
+    integers,
+    quarters,
+    twin,
+)
 from twins import mpf
 
-from astragal import DomainError, I, InputError, Number, Undecided, exp, hypergeometric, pi
-from astragal.numbers.graph import ball_at
+from astragal import I, Number, exp, hypergeometric, pi
 
 SHARE = settings(max_examples=settings().max_examples // 2)
 
@@ -56,29 +66,6 @@ ON_COMPLEX = {"agm": _agm, "log": _logarithm, "polylog": _polylog}
 
 def in_mpmath(x, y):
     return mp.mpc(mpf(x), mpf(y)) if y else mpf(x)
-
-
-def compare(ours, theirs, is_plain):
-    """Any finite ball must hold the true value, a refusal must be right, and plain arguments must get one or the other."""
-    with mp.workdps(DIGITS):
-        try:
-            expected = theirs()
-        except Undefined:
-            expected = None
-        try:
-            value = ours()
-            balls = [ball for bits in (64, 700) if (ball := ball_at(value, bits)).is_finite()]
-        except DomainError:
-            assert expected is None
-            return
-        except (InputError, Undecided):
-            balls = []
-        assert expected is not None or not balls
-        for ball in balls:
-            assert is_close(ball.real, mp.re(expected), size=abs(expected))
-            assert is_close(ball.imag, mp.im(expected), size=abs(expected))
-        if is_plain and expected is not None:
-            assert balls[-1].rel_one_accuracy_bits() > 100
 
 
 @pytest.mark.parametrize("name", sorted(name for name, whole in FUNCTIONS.items() if not all(whole)))

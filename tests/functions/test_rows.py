@@ -8,24 +8,22 @@ from hypothesis import strategies as st
 from mpmath import mp
 from references import (
     CONSTANTS,
-    DIGITS,
     DISGUISES,
     FUNCTIONS,
     PUBLIC,
     Undefined,
     awkward,
+    compare,
     disguises,
     in_mpmath,
     integers,
-    is_close,
     quarters,
     reference,
     twin,
 )
 
 import astragal
-from astragal import DomainError, InputError, LimitError, Undecided, evaluate
-from astragal.numbers.graph import ball_at
+from astragal import DomainError, LimitError, evaluate
 
 OPERATORS = {
     "x^y": mp.power,
@@ -33,28 +31,6 @@ OPERATORS = {
     "x//y": lambda x, y: mp.floor(x / y),
     "x%y": lambda x, y: x - y * mp.floor(x / y),
 }
-
-
-def compare(ours, theirs, is_plain):
-    """Any finite ball must hold the true value, a refusal must be right, and plain arguments must get one or the other."""
-    with mp.workdps(DIGITS):
-        try:
-            expected = theirs()
-        except Undefined:
-            expected = None
-        try:
-            value = ours()
-            balls = [ball for bits in (64, 1000) if (ball := ball_at(value, bits)).is_finite()]
-        except DomainError:
-            assert expected is None
-            return
-        except (InputError, Undecided):
-            balls = []
-        if balls:
-            assert expected is not None
-            assert all(is_close(ball, expected) for ball in balls)
-        else:
-            assert expected is None or not is_plain
 
 
 def test_the_rows_are_the_vocabulary():

@@ -211,3 +211,7 @@ def test_the_command(astragal):
 def test_a_quick_value_is_confirmed_far_past_the_digits_of_the_search():
     assert "1" not in [c.form for c in identify(evaluate("1 + exp(-250)*1e-50")).candidates]
     assert identify(evaluate("11*pi/(8*zeta(3))")).candidates[0].form == "11*pi/(8*zeta(3))"
+
+
+def test_a_form_that_is_zero_does_not_match_a_tiny_number():
+    assert identify("0.488906325695612789150305353207735e-100").candidates == ()

@@ -14,7 +14,7 @@ from astragal.guess.families.target import WEAK_MARGIN, Family, Find, Target, di
 from astragal.guess.forms import Form
 from astragal.guess.identify import Candidate, Identification
 from astragal.guess.relations import LIKELY_MARGIN, bound_text, excluded_bound
-from astragal.numbers.balls import endpoints, simplest_between
+from astragal.numbers.balls import endpoints, magnitude, simplest_between
 from astragal.numbers.graph import ball_at
 
 _SHOWN_WEAK = 3
@@ -83,7 +83,7 @@ def search(rough: arb, fine: arb, own: Sequence[Form], quick: bool) -> Identific
 def _weighed(kind: str, family: Family, cost: float, target: Target, fine: arb) -> Iterator[_Weighed]:
     # A logarithm, an exponential or a sum may show more digits than the number has. They are no evidence.
     most_matched = digits_of(target.whole)
-    bits = 2 * max(fine.rel_accuracy_bits(), 0) + 128
+    bits = 2 * max(fine.rel_accuracy_bits(), 0) + abs(magnitude(fine)) + 128
     seen = set()
     for find in family(target):
         spent = find.spent + cost
@@ -92,7 +92,8 @@ def _weighed(kind: str, family: Family, cost: float, target: Target, fine: arb) 
             continue
         seen.add((find.form.text, spent))
         value = ball_at(find.form.value, bits)
-        if value.is_finite() and value.overlaps(fine):
+        left = min(left, value.rel_accuracy_bits() * log10(2) - spent)  # a wide ball overlaps anything
+        if left >= WEAK_MARGIN and value.is_finite() and value.overlaps(fine):
             yield _Weighed(find, kind, value, spent, left)
 
 

@@ -38,7 +38,7 @@ Past these, the answer is undecided.
 | Question | Effort |
 |---|---|
 | a digit or a comparison | twice the precision asked, plus {graph.EXTRA_BITS:,} bits, plus twice the size of the largest fraction |
-| comparing algebraic numbers | a field of degree {algebraic.MOST_DEGREE:,}, and {algebraic.MOST_BITS:,} bits in all |
+| comparing algebraic numbers | a field of degree {algebraic.MOST_DEGREE:,}, and {algebraic.MOST_BITS:,} bits, or fewer in a long sum |
 | a normal form | {field.MOST_ATOMS} constants and calls, each to the degree {field.MOST_DEGREE:,} |
 | roots and extrema | {MOST_BOXES:,} boxes |
 | the first term of a series that is not zero | {series.SEARCHED_TERMS:,} terms |

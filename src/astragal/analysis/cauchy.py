@@ -18,7 +18,7 @@ def taylor(f: Callable[[acb], Ball], x: arb, length: int) -> list[arb]:
     """
     middle, radius = x.mid(), x.rad()
     for reach in _reaches(radius):
-        if (values := _finite_or_nan(f, middle + complex_error(reach))).is_finite():
+        if (values := finite_or_nan(f, middle + complex_error(reach))).is_finite():
             break
     else:
         return [NAN] * length
@@ -41,7 +41,7 @@ def _reaches(radius: arb) -> Iterator[arb]:
         yield least.upper()
 
 
-def _finite_or_nan(f: Callable[[acb], Ball], z: acb) -> acb:
+def finite_or_nan(f: Callable[[acb], Ball], z: acb) -> acb:
     try:
         return acb(f(z))
     except DomainError:  # off the axis, that only means that this disc will not do
@@ -55,7 +55,7 @@ def _at_a_point(f: Callable[[acb], Ball], middle: arb, reach: arb, variation: ar
     lost_bits = count * shrinking + max(magnitude(middle) - magnitude(radius), 0)
     with working(ctx.prec + lost_bits + 16):
         turns = [acb(fmpq(2 * j, count)).exp_pi_i() for j in range(count // 2 + 1)]
-        upper = [_finite_or_nan(f, middle + radius * turn) for turn in turns]
+        upper = [finite_or_nan(f, middle + radius * turn) for turn in turns]
         lower = [value.conjugate() for value in upper[(count - 1) // 2 : 0 : -1]]
         sums = acb.dft(upper + lower)
         mixed = 2 * variation * arb((1, -count * shrinking))

@@ -1,84 +1,29 @@
-"""Sums and integrals without a proof, on mpmath. A ball from here has the radius by which two runs disagree."""
+"""Sums without a proof. A ball from here has the radius by which two runs disagree."""
 
 from collections.abc import Callable
 from functools import cache
-from itertools import accumulate, pairwise
-from typing import Any
+from itertools import pairwise
 
 from flint import arb, ctx, fmpq
 
+from astragal.analysis.acceleration import CAUTION, MOST_BITS, agreed, sequence_limit
 from astragal.analysis.function import Function
+from astragal.analysis.tanh_sinh import along, unit_integral, value_at
 from astragal.base.errors import Undecided
 from astragal.base.progress import track
 from astragal.base.scope import working
-from astragal.numbers.balls import NAN, error, magnitude
+from astragal.numbers.balls import error, magnitude
 
-MOST_BITS = 420  # extrapolation works to at most about 120 digits
 _SCANNED, _MOST_TERMS = 2**11, 2**17  # terms that are always added one by one, and the most that ever are
-_CAUTION = 100
-
 _FAST_DECAY = 300  # terms that fall faster than k^−this are simply added
 _VAST_FALL = 2**32  # in bits
 _SLOWEST_DECAY, _SLOWEST_ALTERNATING_DECAY = 1.05, 0.01
-_ABOUT_ZERO = 2**-40
 
 Terms = Callable[[int], arb]
 
 
-def is_settled(ball: arb, bits: int) -> bool:
-    """Is the ball good to so many bits, or else about zero?"""
-    return ball.is_finite() and (ball.rel_accuracy_bits() > bits or bool(ball.rad() < _ABOUT_ZERO))
-
-
-def _context(bits: int) -> Any:
-    import mpmath
-
-    context = mpmath.mp.clone()
-    context.prec = bits
-    return context
-
-
-def _to_mpf(context: Any, x: arb) -> Any:
-    if not x.is_finite():
-        raise Undecided("the function is not finite at a point where it is needed")
-    return context.mpf(tuple(map(int, x.mid().man_exp())))
-
-
-def _to_ball(x: Any) -> arb:
-    negative, mantissa, exponent, bits = x._mpf_
-    if bits < 0:
-        return NAN
-    return arb((int(-mantissa if negative else mantissa), int(exponent)))
-
-
-def _agreed(rough: arb, fine: arb) -> arb:
-    return fine + error(_CAUTION * abs(fine - rough) + abs(fine) * arb((1, -ctx.prec)))
-
-
-def value_at(function: Function, point: Callable[[], arb]) -> arb:
-    """Evaluate with whatever more precision the point needs, as it does close to a singularity."""
-    for factor in (1, 3, 12, 48):
-        with working(ctx.prec * factor + 16):
-            value = function.on(point())
-        if value.is_finite() and (
-            value.rel_accuracy_bits() > ctx.prec or (factor > 1 and value.rad() < arb((1, -ctx.prec)))
-        ):
-            break
-    return value
-
-
-def unit_integral(g: Callable[[arb], arb]) -> arb:
-    """Integrate over 0 < t ≤ 1 by tanh-sinh quadrature, where g may be singular at 0."""
-    bits, runs = ctx.prec, []
-    for used in (bits * 3 // 4, bits):
-        context = _context(used)
-        size = abs(g(arb(1) / 3)).max(abs(g(arb(1) / 7))).mid()
-        scale = size if size > 0 else arb(1)  # mpmath's tolerance is absolute
-        value, estimate = context.quad(lambda t, c=context, s=scale: _to_mpf(c, g(_to_ball(t)) / s), [0, 1], error=True)
-        runs.append(scale * (_to_ball(value) + error(_to_ball(estimate))))
-    # The quadrature leaves out t < 2^-bits. Where the integral diverges, that part is not small.
-    edge = arb((1, -bits))
-    return _agreed(*runs) + error(g(edge) * edge * bits**2)
+def terms_of(function: Function) -> Terms:
+    return lambda k: value_at(function, lambda: arb(k))
 
 
 def numerical_sum(term: Terms, smooth: Function | None, start: int, whole: Terms | None = None) -> arb:
@@ -86,20 +31,33 @@ def numerical_sum(term: Terms, smooth: Function | None, start: int, whole: Terms
 
     If the terms are a part of complex ones, the size of the `whole` says how they fall: a part may pass through zero.
     """
-    term = cache(term)
     count, decay, alternating = _survey(term, whole or term, start, 60 if smooth else 15)
     if decay > _FAST_DECAY:
-        return _direct(term, start, count)
+        return _direct(cache(term), start, count)
     if decay < (_SLOWEST_ALTERNATING_DECAY if alternating else _SLOWEST_DECAY):
-        raise Undecided("the terms fall too slowly; the sum may diverge")
+        raise Undecided("no expansion bounds the tail, and the terms fall too slowly to extrapolate")
     with working(min(ctx.prec, MOST_BITS)):
-        ends = start + count, start + 3 * count
-        heads = [sum(map(term, track(range(start, end), "summing")), arb(0)) for end in ends]
-        if alternating:
-            return _agreed(*(head + _alternating_tail(term, end) for head, end in zip(heads, ends)))
-        if smooth and smooth.taylor(arb(ends[0]), 2)[0].is_finite():
-            return _agreed(*(head + _euler_maclaurin(smooth, end) for head, end in zip(heads, ends)))
-        return _agreed(*(_richardson(term, start, end - start) for end in ends))
+        known, ends = cache(term), (start + count, start + 3 * count)
+        if alternating or (smooth and smooth.taylor(arb(ends[0]), 2)[0].is_finite()):
+            heads = [sum(map(known, track(range(start, end), "summing")), arb(0)) for end in ends]
+            tails = [_alternating_tail(known, end) if alternating else _euler_maclaurin(smooth, end) for end in ends]
+            return agreed(*(head + tail for head, tail in zip(heads, tails)))
+    return fitted_sum(term, start, is_dear=False, least=3 * count)
+
+
+def fitted_sum(term: Terms, start: int, is_dear: bool, least: int = 0) -> arb:
+    """Extrapolate the partial sums. This looks at nothing far out."""
+    sums, skipped = [arb(0)], max(-start, 0)
+
+    def partial_sum(n: int) -> arb:
+        for k in track(range(start + len(sums) - 1, start + skipped + n), "summing"):
+            sums.append(sums[-1] + term(k))
+        return sums[skipped + n]
+
+    value = sequence_limit(partial_sum, is_dear, least)
+    if all(total.is_zero() for total in sums):
+        raise Undecided("every term that was looked at is zero")
+    return value
 
 
 def _survey(term: Terms, whole: Terms, start: int, doublings: int) -> tuple[int, float, bool]:
@@ -112,7 +70,7 @@ def _survey(term: Terms, whole: Terms, start: int, doublings: int) -> tuple[int,
             raise Undecided("every term that was looked at is zero")
         decay = float("inf")
     else:
-        span = 4 if sizes[-5] > 0 else 1
+        span = 4 if doublings > 4 and sizes[-5] > 0 else 1
         decay = float((sizes[-1 - span] / sizes[-1]).max(arb(0.5)).log_base(2).min(arb(10**6))) / span
     if decay <= 0:
         raise Undecided("the terms do not seem to tend to zero; the sum may diverge")
@@ -125,47 +83,48 @@ def _survey(term: Terms, whole: Terms, start: int, doublings: int) -> tuple[int,
 
 
 def _sizes_far_out(term: Terms, start: int, doublings: int) -> list[arb]:
+    """A ball around zero is rounding noise, and no size. Past the last real size, the list ends."""
     sizes: list[arb] = []
+    known = 0
     for j in range(doublings + 1):
         sample = [term(start + 2**j + i) for i in range(6)]
         if not all(t.is_finite() for t in sample):
             raise Undecided("a term is not proved to be finite")
-        sizes.append(max(t.abs_upper() for t in sample))
+        sizes.append(max(t.abs_lower() for t in sample))
+        if sizes[-1] > 0 or all(t.is_zero() for t in sample):
+            known = j + 1
         if j > 4 and 0 < sizes[-1] < max(sizes) * arb((1, -_VAST_FALL)):  # farther out, special functions get slow
             break
-    return sizes
+    if not known:
+        raise Undecided("every term that was looked at is lost in rounding errors")
+    return sizes[:known] if known > 12 else [*sizes[:known], arb(0)]
 
 
 def _direct(term: Terms, start: int, count: int) -> arb:
     total = sum(map(term, track(range(start, start + count), "summing")), arb(0))
     while True:
         last = sum((abs(term(start + k)) for k in range(count // 2, count)), arb(0))
-        if magnitude(last) < magnitude(total) - ctx.prec or last.is_zero() or count >= _MOST_TERMS:
-            return total + error(_CAUTION * last)
+        if magnitude(last) < magnitude(total) - ctx.prec or last.contains(0) or count >= _MOST_TERMS:
+            return total + error(CAUTION * last)
         total += sum(map(term, track(range(start + count, start + 2 * count), "summing")), arb(0))
         count *= 2
 
 
 def _alternating_tail(term: Terms, first: int) -> arb:
-    context = _context(ctx.prec + 32)
-    return _to_ball(context.cohen_alt().update([_to_mpf(context, term(first + i)) for i in range(ctx.prec // 2)])[0])
+    """The method of Cohen, Rodriguez Villegas and Zagier: weights from a Chebyshev polynomial."""
+    n = ctx.prec // 2
+    scale = arb(3).chebyshev_t(n)
+    coefficient, weight, total = arb(1), scale, arb(0)
+    for k in range(n):
+        weight -= coefficient
+        total += weight * term(first + k)
+        coefficient *= fmpq(4 * (n + k) * (n - k), (2 * k + 1) * (2 * k + 2))
+    return total / scale
 
 
-def _euler_maclaurin(f: Function, first: int) -> arb:
+def _euler_maclaurin(f: Function | None, first: int) -> arb:
+    assert f is not None
     taylor = f.taylor(arb(first), ctx.prec // 6)
     corrections = sum((arb(fmpq.bernoulli(k + 1)) / (k + 1) * taylor[k] for k in range(1, len(taylor), 2)), arb(0))
-    return unit_integral(lambda t: 8 * first * value_at(f, lambda: first / t**8) / t**9) + taylor[0] / 2 - corrections
-
-
-def _richardson(term: Terms, start: int, count: int) -> arb:
-    """Extrapolate the partial sums after count/2 … count terms to infinity, as a polynomial in 1/n."""
-    sums = list(accumulate(term(start + k) for k in range(count)))
-    step = count // 48 // 12 * 12  # a multiple of 12, to suit terms that depend on k modulo a small number
-    places = [count // 12 * 12 - i * step for i in range(24)]
-    total = arb(0)
-    for n in places:
-        weight = arb(1)
-        for m in places:
-            weight *= 1 if m == n else arb(n) / (n - m)
-        total += weight * sums[n - 1]
-    return total
+    far = along(f, lambda t: first / t, lambda t: first / (t * t))
+    return unit_integral(far, lambda t, tolerance: far(1 - t, tolerance)) + taylor[0] / 2 - corrections

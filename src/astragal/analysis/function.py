@@ -9,12 +9,13 @@ from typing import Any
 from flint import arb, arb_series, ctx, fmpq
 
 from astragal.analysis import cauchy
-from astragal.base.errors import InputError
+from astragal.base.errors import DomainError, InputError
 from astragal.base.scope import working
 from astragal.functions.formulas import substitute
 from astragal.functions.table import rules_of
 from astragal.numbers import tape
 from astragal.numbers.balls import NAN, Ball, compose, constant_term
+from astragal.numbers.complexes import Mirrored
 from astragal.numbers.graph import (
     arguments_of,
     is_complex,
@@ -36,11 +37,22 @@ from astragal.numbers.standings import Graded, keeps_standing
 _MARGIN = fmpq(1, 2**100)  # on both sides of a point, within which a branch must go one way for a derivative
 
 
+# What an outer variable is inside a function of an inner one. The first argument of each is the inner variable.
+PARAMETER = Operation("parameter", lambda mode, x, place: NAN)  # until it is given a value
+CONTINUED = Operation(  # a complex ball around a real value, and the same as a Number
+    "continued parameter",
+    lambda mode, x, value: value[0],
+    standing="given",
+    expanded=lambda x, value: x.end.constant(value[1]),
+)
+
+
 class Function(Graded):
     """The graph of f(x). Unlike a closure it pickles, and can be run on Taylor series and complex balls."""
 
-    def __init__(self, body: Number) -> None:
+    def __init__(self, body: Number, is_inner: bool = False) -> None:
         self.body = body
+        self.is_inner = is_inner  # its parameters are balls, which may be wide
         self.defined_steps: dict[int, bool] = {}  # what ranges.py has found out, by the id of the step
 
     @property
@@ -54,6 +66,16 @@ class Function(Graded):
     @cached_property
     def _has_series(self) -> bool:
         return all(map(_has_a_rule_for_series, self.steps))
+
+    @cached_property
+    def is_continued(self) -> bool:
+        """Has it a parameter off the real axis? Then a finite value must show that it is analytic in that."""
+        return any(operation_of(step) is CONTINUED for step in self.steps)
+
+    @cached_property
+    def is_dear(self) -> bool:
+        """Has it a function inside it?"""
+        return any(isinstance(argument, Graded) for step in self.steps for argument in arguments_of(step))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Function, (self.body,)
@@ -78,6 +100,21 @@ class Function(Graded):
     def on(self, x: Ball, mode: Mode = Mode.REAL) -> Ball:
         return tape.run(self.body, self.steps, x, mode)
 
+    def analytic(self, x: Ball) -> Ball:
+        """Return a ball that is finite only if f is analytic there, in its variable and its parameters."""
+        try:
+            value = self.on(x, Mode.ANALYTIC)
+        except DomainError:  # off the axis, that only means that this ball will not do
+            return NAN
+        return value.value if isinstance(value, Mirrored) else value
+
+    def on_each(self, points: list[arb]) -> list[Ball] | None:
+        """Return the values at real points, or None unless all are finite."""
+        if not self.is_continued:
+            return tape.run_on_each(self.body, self.steps, points)
+        values = list(map(self.analytic, points))
+        return values if all(value.is_finite() for value in values) else None
+
     def taylor(self, x: arb, length: int) -> list[arb]:
         """Enclose f(ξ), f′(ξ), f″(ξ)/2, … for every ξ in the ball. All are NaN unless f is smooth there."""
         if length == 1:
@@ -98,7 +135,7 @@ def _has_a_rule_for_series(step: Number) -> bool:
         return False
     rules = rules_of(operation_of(step))
     if rules is None:
-        return True
+        return not any(isinstance(a, Graded) and not isinstance(a, Function) for a in arguments_of(step))
     return rules.has_series and (not rules.parameters or all(map(is_constant, arguments_of(step)[:-1])))
 
 
@@ -111,13 +148,30 @@ def called_once(f: Callable[[Number], Any], lower: Number, upper: Number) -> tup
     return variable, result
 
 
-def trace(f: Callable[[Number], Real], lower: Number, upper: Number, place: Callable[..., Number] = Number) -> Function:
-    """Return the graph of f(place(x)), for x from `lower` to `upper`."""
-    f = as_callable(f)
-    variable, result = called_once(lambda x: f(place(x)), lower, upper)
+def trace(f: Callable[[Number], Real], lower: Number, upper: Number, is_whole: bool = False) -> Function:
+    """Return the graph of f(x), for x from `lower` to `upper`. It may use no other variable."""
+    variable, body = open_trace(f, lower, upper, is_whole)
+    if outer := outer_variables(variable, body):
+        raise tape.refusal_of_nesting([variable, *outer])
+    return Function(body)
+
+
+def open_trace(f: Callable[[Number], Real], lower: Number, upper: Number, is_whole: bool = False) -> tuple[Number, Number]:
+    """Return a variable and f at it, which may also use the variables of outer functions."""
+
+    def call(x: Number) -> Real:
+        tape.allow_nesting(x, is_whole)
+        return as_callable(f)(x)
+
+    variable, result = called_once(call, lower, upper)
     body = taken(Number(result))
     tape.shared_variable([variable, body])
-    return Function(body)
+    return variable, body
+
+
+def outer_variables(variable: Number | None, *bodies: Number) -> list[Number]:
+    steps = (step for body in bodies for step in tape.varying_under(body))
+    return list({id(step): step for step in steps if variable_of(step) is step and step is not variable}.values())
 
 
 def as_callable(f: Any) -> Callable[[Number], Real]:
@@ -160,7 +214,7 @@ class Interval:
         return self.lower + (self.upper - self.lower) * t
 
     def trace(self, f: Callable[[Number], Real]) -> Function:
-        function = trace(f, Number(self.start), Number(self.stop), self.point)
+        function = trace(lambda t: as_callable(f)(self.point(t)), Number(self.start), Number(self.stop))
         require_real(function.body, "a search for roots or extrema")
         return function
 

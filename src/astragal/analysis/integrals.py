@@ -1,165 +1,213 @@
-"""Integrals: enclosed by flint's rigorous integrator, or numerical where an end is infinite or singular."""
+"""Integrals: enclosed where each end is regular or has an expansion, and otherwise numerical."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from flint import acb, arb, ctx
+from flint import arb, ctx
 
-from astragal.analysis import extrapolation, poles
-from astragal.analysis.function import Function, as_callable, trace
-from astragal.analysis.ranges import range_on
-from astragal.base.errors import DomainError, InputError, Undecided
-from astragal.base.interrupts import carrying_errors
+from astragal.analysis import integration, poles, trials
+from astragal.analysis.acceleration import MOST_BITS
+from astragal.analysis.function import Function, as_callable, open_trace, outer_variables
+from astragal.analysis.held import held
+from astragal.analysis.nesting import Running, at_a_sample, nested, somewhere_between
+from astragal.analysis.quadrature import Path, Unbounded
+from astragal.analysis.tanh_sinh import Side, along, unit_integral
+from astragal.base.errors import InputError, Undecided
 from astragal.base.scope import working
-from astragal.numbers.balls import NAN, magnitude
+from astragal.numbers.balls import NAN, Ball, complex_error
 from astragal.numbers.graph import ball_at, is_complex, is_constant, taken
-from astragal.numbers.number import Number, Real, node
+from astragal.numbers.number import Number, Real, inf, node
 from astragal.numbers.operation import Mode, Operation, real_only
-from astragal.numbers.standings import keeps_standing
+from astragal.numbers.pairs import parts_of, rectangular
+from astragal.numbers.standings import ROUGH, keeps_standing
 
-_TRIAL_BITS = 64
-_RIGOROUS_BITS, _NUMERICAL_BITS = 16, 6  # how many of those must be right, for each kind of integral to be taken up
-# How far toward infinity the rigorous integrator goes, so that no narrow peak before there is missed. An integrand
+_RIGOROUS_BITS = 16  # of the trial that must be right, for an enclosure to be taken up
+# How far toward infinity the rigorous quadrature goes, so that no narrow peak before there is missed. An integrand
 # that keeps oscillating is too much work for the first.
 _REACHES = (2**20, 2**8)
 _MARGIN = Number("1/1024")  # the share of the interval that is left to the numerical method at a singular end
-_SOFTENING = 8  # x = t^8 turns x^a·dx into 8·t^(8a+7)·dt
-_SAMPLES = 16
-_EVALUATIONS_PER_BIT = 2000
-_PIECES_PER_BIT = 64  # that may wait their turn
+_NEAR = 2**-30
+_MOST_SPLITS = 24  # one inside another
 
 
 @keeps_standing
 def integral(f: Callable[[Number], Real], lower: Real, upper: Real) -> Number:
     """The integral of f from `lower` to `upper`: along a straight line, if they are complex.
 
-    It is enclosed if f is bounded on a finite interval. It is numerical if an end is infinite or singular. A
-    singularity inside the interval is undecided: split the integral there.
+    It is enclosed if f has an expansion at each end that is infinite or singular, and otherwise numerical. It is split
+    at a singularity inside, or else that is named. The ends may use the variable of an outer function.
 
     >>> integral(lambda x: 4 / (1 + x**2), 0, 1)
     3.1415926535897932385 (enclosed)
     """
-    a, b = taken(Number(lower)), taken(Number(upper))
-    if not (is_constant(a) and is_constant(b)):
-        raise InputError("the ends of an integral must be constants")
+    f, a, b = as_callable(f), taken(Number(lower)), taken(Number(upper))
     if is_complex(a) or is_complex(b):
         if a.is_infinite or b.is_infinite:
             raise InputError("a path with a complex end must be finite; integrate along a real parameter instead")
-        along = as_callable(f)
-        return (b - a) * integral(lambda t: along(a + (b - a) * t), 0, 1)
+        return (b - a) * integral(lambda t: f(a + (b - a) * t), 0, 1)
+    if not (is_constant(a) and is_constant(b)):
+        return _with_varying_ends(f, a, b)
     if a >= b:
         return Number(0) if a == b else -integral(f, b, a)
-    return trace(f, a, b).by_parts(lambda function: _by_the_first_way(function, a, b))
+    variable, body = open_trace(f, a, b)
+    if outer_variables(variable, body):
+        return _inner(variable, body, (a, b))
+    return Function(body).by_parts(lambda function: _of_a_function(function, a, b))
 
 
-def _by_the_first_way(function: Function, a: Number, b: Number) -> Number:
-    for way in _WAYS:
-        if (value := way(function, a, b)) is not None:
-            return value
-    raise Undecided("the integrand is not proved to be bounded inside the interval; split the integral")
-
-
-def _bounded(function: Function, a: Number, b: Number) -> Number | None:
+def _with_varying_ends(f: Callable[[Number], Real], a: Number, b: Number) -> Number:
+    """A change of variable moves what varies into the integrand."""
+    if (a.is_infinite and a > 0) or (b.is_infinite and b < 0):
+        return -_with_varying_ends(f, b, a)
     if a.is_infinite or b.is_infinite:
-        return None
-    value = node(_RIGOROUS, function, a, b)
-    if _settles(value, _RIGOROUS_BITS):
-        return value
-    with working(_TRIAL_BITS):  # its parts may cancel
-        scale = _scale(function, ball_at(a, _TRIAL_BITS), ball_at(b, _TRIAL_BITS))
-        return value if ball_at(value, _TRIAL_BITS).rad() < arb((1, scale - 2 * _RIGOROUS_BITS)) else None
+        far = inf
+        variable, body = open_trace(lambda u: f(b - u if a.is_infinite else a + u), Number(0), far)
+    else:
+        far = Number(1)
+        variable, body = open_trace(lambda u: (b - a) * Number(f(a + (b - a) * u)), Number(0), far)
+    return _inner(variable, body, (Number(0), far), _running(f, a, b))
 
 
-def _with_numerical_ends(function: Function, a: Number, b: Number) -> Number | None:
-    if poles.divides_by_zero_between(function, a, b):
-        return None
-    finite_ends = [end for end in (a, b) if not end.is_infinite]
-    centre = finite_ends[0] if finite_ends else Number(0)
-    margin = _MARGIN * (b - a) if len(finite_ends) == 2 else _MARGIN
-    for reach in _REACHES:
-        left = centre - reach if a.is_infinite else a + margin
-        right = centre + reach if b.is_infinite else b - margin
-        middle = node(_CAPPED, function, left, right)
-        if _settles(middle, _RIGOROUS_BITS):
-            total = middle + _end(function, a, left, centre) + _end(function, b, right, centre)
-            if not _settles(total, _NUMERICAL_BITS):
-                raise Undecided("the integral does not settle at an end; it may diverge")
-            return total
+def _running(f: Callable[[Number], Real], a: Number, b: Number) -> Running | None:
+    with suppress(Exception):  # on the whole line it may branch, or leave its domain
+        variable, body = open_trace(f, -inf, inf)
+        if not (is_complex(body) or outer_variables(variable, body)):
+            return Running(Function(body), a, b)
     return None
 
 
-_WAYS = (_bounded, _with_numerical_ends)  # each returns the integral, or None to leave it to the next
+def _inner(variable: Number, body: Number, ends: tuple[Number, Number], running: Running | None = None) -> Number:
+    if is_complex(body):
+        return rectangular(*(_inner(variable, part, ends) for part in parts_of(body)))
+    candidates = (nested(way, variable, [body, *ends], running) for way in (integration.INTEGRAL, _NUMERICAL))
+    return trials.first_that_works(candidates, at_a_sample, "integral")
 
 
-def _settles(x: Number, bits: int) -> bool:
-    ball = ball_at(x, _TRIAL_BITS)
-    return extrapolation.is_settled(ball, bits) or (ball.is_finite() and x.standing == "given")
+def _of_a_function(function: Function, a: Number, b: Number, splits: int = 0) -> Number:
+    try:
+        for way in _WAYS:
+            if (value := way(function, a, b)) is not None:
+                return value
+    except Unbounded as failure:
+        place = poles.singular_point(function, failure.place, a, b)
+        if place is None or splits == _MOST_SPLITS:
+            raise Undecided(
+                f"the integrand is not proved to be bounded near {float(failure.place.mid()):.12g}; "
+                "if it has an integrable singularity there, split the integral at its exact place"
+            ) from None
+        return _of_a_function(function, a, place, splits + 1) + _of_a_function(function, place, b, splits + 1)
+    raise Undecided("the integral has no enclosure within reach, and does not settle numerically")
+
+
+def _enclosed(function: Function, a: Number, b: Number) -> Number | None:
+    if function.is_dear and not _is_analytic_somewhere(function, a, b):
+        return None
+    with working(trials.BITS):
+        try:
+            ball = integration.enclosure(function, a, b)
+        except Unbounded as failure:
+            if poles.is_at_an_end(failure.place, a, b):
+                return None
+            raise
+        if not _is_narrow(ball, function, a, b):
+            return None
+    return node(integration.INTEGRAL, function, Function(a), Function(b))
+
+
+def _is_analytic_somewhere(function: Function, a: Number, b: Number) -> bool:
+    with working(trials.BITS):
+        return function.analytic(ball_at(somewhere_between(a, b), trials.BITS) + complex_error(arb(_NEAR))).is_finite()
+
+
+def _is_narrow(ball: Ball, function: Function, a: Number, b: Number) -> bool:
+    if trials.is_settled(ball, _RIGOROUS_BITS) or not ball.is_finite():
+        return ball.is_finite()
+    if function.standing in ROUGH or any(end.standing in ROUGH for end in (a, b)):
+        return True
+    with working(2 * trials.BITS):  # its parts may cancel
+        return bool(integration.enclosure(function, a, b).rad() * 2**_RIGOROUS_BITS < ball.rad())
+
+
+def _with_numerical_ends(function: Function, a: Number, b: Number) -> Number | None:
+    if function.is_dear:
+        return None
+    poles.require_no_pole_between(function, a, b)
+    finite_ends = [end for end in (a, b) if not end.is_infinite]
+    centre = finite_ends[0] if finite_ends else Number(0)
+    margin = _MARGIN * (b - a) if len(finite_ends) == 2 else _MARGIN
+    for reach in _REACHES[: 1 if len(finite_ends) == 2 else None]:
+        left = centre - reach if a.is_infinite else a + margin
+        right = centre + reach if b.is_infinite else b - margin
+        with working(trials.BITS):
+            if not _is_narrow(integration.plain(function, left, right), function, left, right):
+                continue
+        total = node(_CAPPED, function, left, right) + _end(function, a, left, centre) + _end(function, b, right, centre)
+        if not trials.is_settled(ball_at(total, trials.BITS)):
+            raise Undecided("the integrand has no expansion at an end, and the integral does not settle there numerically")
+        return total
+    return None
+
+
+def _numerical(function: Function, a: Number, b: Number) -> Number | None:
+    if not function.is_dear:
+        return None
+    value = node(_NUMERICAL, function, Function(a), Function(b))
+    return value if trials.is_settled(ball_at(value, trials.NUMERICAL_BITS), _RIGOROUS_BITS) else None
+
+
+_WAYS = (_enclosed, _with_numerical_ends, _numerical)  # each returns the integral, or None to leave it to the next
 
 
 def _end(function: Function, end: Number, inner: Number, centre: Number) -> Number:
-    anchor, power = (centre, -_SOFTENING) if end.is_infinite else (end, _SOFTENING)
+    anchor, power = (centre, -1) if end.is_infinite else (end, 1)
     return node(_NUMERICAL_END, function, Function(anchor), Function(inner), power)
 
 
-def _rigorous(function: Function, a: arb, b: arb) -> arb:
-    """flint asks for f on the real path, and on complex balls around it, where f must be analytic or not finite."""
-
-    narrowest = abs(b - a) * arb((1, -2 * ctx.prec))
-
-    def integrand(x: acb, analytic: bool) -> acb:
-        if not analytic:
-            value = range_on(function, x.real)
-            if not value.is_finite() and x.rad() < narrowest:
-                raise _Unbounded
-            return acb(value)
-        try:
-            return acb(function.on(x, Mode.ANALYTIC))
-        except DomainError:  # off the path, that only means that this ellipse will not do
-            return acb(NAN)
-
-    # The tolerance is relative to the integrand's size, so that a tiny integral gets its digits too.
-    tolerance = arb((1, max(min(_scale(function, a, b), 0), -16 * ctx.prec) - ctx.prec))
-    evaluations = _EVALUATIONS_PER_BIT * ctx.prec + ctx.prec**2 // 8
-    pieces = _PIECES_PER_BIT * ctx.prec
+def _between_balls(function: Function, a: arb, b: arb) -> arb:
     try:
-        with carrying_errors(integrand) as carried:
-            value = acb.integral(
-                carried, a, b, abs_tol=tolerance, use_heap=True, eval_limit=evaluations, depth_limit=pieces
-            )
-    except _Unbounded:
+        return integration.plain(function, held(a), held(b))
+    except Unbounded:
         return NAN
-    return value.real
-
-
-class _Unbounded(Exception):
-    """The integrand has no bound on a tiny piece of the path, so the integrator need not go on."""
-
-
-def _scale(function: Function, a: arb, b: arb) -> int:
-    """Guess the power of two that the integral of |f| is near."""
-    samples = [range_on(function, a + (b - a) * k / (_SAMPLES + 1)) for k in range(1, _SAMPLES + 1)]
-    size = max((magnitude(s) for s in samples if s.is_finite() and not s.is_zero()), default=0)
-    return size + magnitude(b - a)
 
 
 def _capped(function: Function, a: arb, b: arb) -> arb:
-    with working(min(ctx.prec, extrapolation.MOST_BITS)):
-        return _rigorous(function, a, b)
+    with working(min(ctx.prec, MOST_BITS)):
+        return _between_balls(function, a, b)
+
+
+def _side(function: Function, anchor: Number, span: Number, is_infinite: bool) -> Side:
+    """Return the integrand for x = anchor + span·t, or anchor + span/t."""
+    path, size = Path(anchor, span), abs(ball_at(span, ctx.prec))
+    if is_infinite:
+        return along(function, lambda t: path.at(1 / t), lambda t: size / (t * t))
+    return along(function, path.at, lambda t: size)
 
 
 def _numerical_end(function: Function, anchor: Function, inner: Function, power: int) -> arb:
-    """Integrate between `inner` and the end, as x = anchor + (inner − anchor)·t^power. That softens a singularity."""
-
-    def span() -> arb:
-        return ball_at(inner.body, ctx.prec) - ball_at(anchor.body, ctx.prec)
-
-    def g(t: arb) -> arb:
-        value = extrapolation.value_at(function, lambda: ball_at(anchor.body, ctx.prec) + span() * t**power)
-        return value * abs(power * span()) * t ** (power - 1)
-
-    with working(min(ctx.prec, extrapolation.MOST_BITS)):
-        return extrapolation.unit_integral(g)
+    """Integrate between `inner` and the anchor; or, if the power is negative, from `inner` away from it to infinity."""
+    with working(min(ctx.prec, MOST_BITS)):
+        side = _side(function, anchor.body, inner.body - anchor.body, is_infinite=power < 0)
+        return unit_integral(side, lambda t, tolerance: side(1 - t, tolerance))
 
 
-_RIGOROUS = Operation("integral", real_only(_rigorous))
+def _by_tanh_sinh(mode: Mode, function: Function, lower: Function, upper: Function) -> arb:
+    a, b = lower.body, upper.body
+    with working(min(ctx.prec, MOST_BITS)):
+        if not (a.is_infinite or b.is_infinite):
+            return unit_integral(_side(function, a, b - a, False), _side(function, b, a - b, False))
+        if a.is_infinite and b.is_infinite:
+            return _half_line(function, Number(0), -1) + _half_line(function, Number(0), 1)
+        return _half_line(function, b, -1) if a.is_infinite else _half_line(function, a, 1)
+
+
+def _half_line(function: Function, start: Number, side: int) -> arb:
+    """With x = start + side·t/(1 − t)."""
+    path = Path(start, Number(side))
+    near = along(function, lambda t: path.at(t / (1 - t)), lambda t: 1 / (1 - t) ** 2)
+    return unit_integral(near, _side(function, start - side, Number(side), is_infinite=True))
+
+
 _CAPPED = Operation("middle of an integral", real_only(_capped))
 _NUMERICAL_END = Operation("end of an integral", real_only(_numerical_end), standing="numerical")
+_NUMERICAL = Operation("numerical integral", _by_tanh_sinh, standing="numerical")
+Operation("integral", real_only(_between_balls))  # only in what release 0.1 stored

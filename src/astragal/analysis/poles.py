@@ -1,6 +1,8 @@
 """Looking along a sum or an integral for a place where it does not exist. Finding none proves nothing."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import islice, pairwise
 from math import inf
 from typing import Any
@@ -8,18 +10,23 @@ from typing import Any
 from flint import arb
 
 from astragal.analysis.function import Function
+from astragal.analysis.quadrature import Unbounded
+from astragal.analysis.roots import roots
 from astragal.analysis.shapes import polynomial_in
-from astragal.base.errors import DomainError, Undecided, located
+from astragal.base.errors import AstragalError, DomainError, Undecided, located
 from astragal.base.scope import working
+from astragal.functions import pi
 from astragal.functions.table import rules_of
 from astragal.numbers import arithmetic
-from astragal.numbers.balls import sign
+from astragal.numbers.balls import endpoints, error, horner, sign, simplest_between
 from astragal.numbers.complexes import COMPLEX_POWER
-from astragal.numbers.graph import arguments_of, is_constant, operation_of
+from astragal.numbers.graph import arguments_of, ball_at, is_complex, is_constant, operation_of
 from astragal.numbers.number import Number
 
 _DOUBLINGS = 128  # how far to look for a change of sign: 2^this
 _BITS = 4 * _DOUBLINGS
+_AT_AN_END, _WINDOW = 2.0**-100, 2.0**-44  # relative distances
+_SIMPLE = 2**16  # the denominator of a guess
 _POWERS = (arithmetic.RATIONAL_POWER, arithmetic.REAL_POWER, COMPLEX_POWER)
 
 
@@ -39,14 +46,52 @@ def _require_step(step: Number, k: int) -> None:
     raise Undecided("the term is not proved to exist")
 
 
-def divides_by_zero_between(function: Function, a: Number, b: Number) -> bool:
-    """Does a polynomial factor of a divisor surely vanish strictly between a and b?"""
+def require_no_pole_between(function: Function, a: Number, b: Number) -> None:
+    """Raise Unbounded where a polynomial factor of a divisor surely vanishes strictly between a and b."""
     factors = [polynomial_in(g) for step in function.steps for g in _divisors(step)]
     with working(_BITS):
         found: Any = [p.numer().complex_roots() for p in factors if p is not None and not p.is_zero()]
-        zeros = [z for roots in found for z, _ in roots]
         lower, upper = (end.to_flint(_DOUBLINGS) for end in (a, b))
-        return any(z.imag.is_zero() and z.real > lower and z.real < upper for z in zeros)
+        for z in (z for zeros in found for z, _ in zeros):
+            if z.imag.is_zero() and z.real > lower and z.real < upper:
+                raise Unbounded(z.real)
+
+
+def is_at_an_end(place: arb, a: Number, b: Number) -> bool:
+    with working(_BITS):
+        span = arb(1) if a.is_infinite or b.is_infinite else ball_at(b - a, _BITS)
+        return any(not abs(place - ball_at(end, _BITS)) > span * _AT_AN_END for end in (a, b) if not end.is_infinite)
+
+
+def singular_point(function: Function, place: arb, a: Number, b: Number) -> Number | None:
+    """Guess the exact point near `place`, strictly between a and b, at which the integrand is singular."""
+    with working(_BITS):
+        near = place.mid() + error(abs(place) * _WINDOW + _AT_AN_END)
+        for guess in _guesses(function, near):
+            ball = ball_at(guess, _BITS)
+            if near.overlaps(ball) and not is_at_an_end(ball, a, b) and a < guess < b:
+                return guess
+    return None
+
+
+def _guesses(function: Function, near: arb) -> Iterator[Number]:
+    """Yield zeros of linear and polynomial arguments, and then simple fractions of 1 and of π."""
+    lower, upper = endpoints(near)
+    for g in (g for step in function.steps for g in _dangers(step) if not is_complex(g)):
+        with suppress(AstragalError):
+            if (p := polynomial_in(g)) is not None:
+                yield from roots(partial(horner, (p // p.gcd(p.derivative())).coeffs()), lower, upper)
+            elif (zero := _zero_of_a_line(Function(g))) is not None:
+                yield zero
+    for unit in (Number(1), pi):
+        multiple = simplest_between(*endpoints(near / ball_at(unit, _BITS)))
+        if multiple.q < _SIMPLE:
+            yield unit * multiple if multiple else Number(0)
+
+
+def _zero_of_a_line(g: Function) -> Number | None:
+    first = g.at(0)
+    return first / (first - g.at(1)) if ball_at(g.at(2) - 2 * g.at(1) + first, _BITS).contains(0) else None
 
 
 def _divisors(step: Number) -> Iterator[Number]:

@@ -41,12 +41,12 @@ _ZERO, _ONE = Number(0), Number(1)
 _ANYTHING = Bounds(-inf, inf)
 
 
-def _folded(x: Number, of_constant: Callable[[Number], Any], of_step: Callable[..., Any]) -> Any:
-    """Return of_step(step, *what its Number arguments gave) for the last step of x."""
+def _folded(x: Number, of_constant: Callable[[Number], Any], of_step: Callable[..., Any], unknown: Any) -> Any:
+    """Return of_step(step, *what its Number arguments gave) for the last step of x. An outer variable gives `unknown`."""
     known: dict[int, Any] = {}
 
     def result(y: Number) -> Any:
-        return of_constant(y) if is_constant(y) else known[id(y)]
+        return of_constant(y) if is_constant(y) else known.get(id(y), unknown)
 
     for step in steps_of(x):
         arguments = [] if variable_of(step) is step else [a for a in arguments_of(step) if isinstance(a, Number)]
@@ -68,7 +68,7 @@ def bounds(x: Number, within: Bounds | None = None) -> Bounds:
         except LimitError:
             return _ANYTHING
 
-    return _folded(x, _constant_bounds, of_step)
+    return _folded(x, _constant_bounds, of_step, _ANYTHING)
 
 
 def _constant_bounds(x: Number) -> Bounds:
@@ -185,7 +185,7 @@ def is_whole(x: Number) -> bool:
     def of_step(step: Number, *parts: bool) -> bool:
         return operation_of(step) is arithmetic.FLOOR or (operation_of(step) in _KEEP_WHOLE and all(parts))
 
-    return _folded(x, of_constant, of_step)
+    return _folded(x, of_constant, of_step, False)
 
 
 def polynomial_in(x: Number, at_integers: bool = False) -> fmpq_poly | None:
@@ -203,7 +203,7 @@ def polynomial_in(x: Number, at_integers: bool = False) -> fmpq_poly | None:
         result = _step_polynomial(step, *parts)
         return result if result is not None and result.degree() <= _MOST_DEGREE else None
 
-    return _folded(x, of_constant, of_step)
+    return _folded(x, of_constant, of_step, None)
 
 
 def takes_whole_values(p: fmpq_poly) -> bool:

@@ -1,210 +1,115 @@
 """Infinite sums and products: enclosed where the tail is proved, and otherwise numerical."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from contextlib import suppress
 from math import prod
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, ctx
 
-from astragal.analysis import extrapolation, poles, tails
-from astragal.analysis.function import Function, trace
-from astragal.analysis.terms import NotHypergeometric, Rational, Reading, Term
+from astragal.analysis import extrapolation, poles, summation, trials
+from astragal.analysis.acceleration import MOST_BITS, is_dear_to_call
+from astragal.analysis.expansions.failures import NoExpansion
+from astragal.analysis.function import Function, as_callable, open_trace
+from astragal.analysis.hypergeometric import hypergeometric_sum, rational_product
+from astragal.analysis.nesting import at_a_sample, nested, running_sum
+from astragal.analysis.sequences import InnerSequence, Sequence, index_of, sequence_of
 from astragal.base.errors import DomainError, Undecided, located, reason_of
+from astragal.base.limits import ITEMS
 from astragal.base.scope import working
+from astragal.base.splitting import in_pairs
 from astragal.functions import exp, log
-from astragal.numbers.balls import endpoints, error
-from astragal.numbers.compare import is_surely_less
-from astragal.numbers.decide import accurate_ball, require_existence
-from astragal.numbers.graph import ball_at, is_complex, rational_of, require_real, standing_of, taken, variable_of
-from astragal.numbers.number import Number, Real, inf, node, whole
-from astragal.numbers.operation import Operation, real_only
-from astragal.numbers.pairs import as_complex, parts_of, rectangular
-from astragal.numbers.records import STABLE
+from astragal.numbers.balls import NAN
+from astragal.numbers.decide import accurate_ball
+from astragal.numbers.graph import ball_at, is_complex, is_constant, require_real
+from astragal.numbers.number import Number, Real, inf, node
+from astragal.numbers.operation import Mode, Operation, real_only
+from astragal.numbers.pairs import parts_of, rectangular
 from astragal.numbers.standings import keeps_standing
 
-_MOST_IRREGULAR = 100_000  # terms before the last zero or pole of the ratio
 _LEADING_FACTORS = 2**8  # factors of a numerical product that may be negative or zero
-_TRIAL_BITS, _SETTLED_BITS = 128, 6
-
-
-@dataclass(frozen=True)
-class Sequence:
-    """The values of a user's function from `start` on. `function` is its graph, if it can be traced."""
-
-    term: Callable[[Real], Real]
-    start: int
-    function: Function | None
-    whole: Function | None = None  # the complex term that this is a part of
-
-    @staticmethod
-    def of(term: Callable[[Real], Real], start: int) -> "Sequence":
-        first = whole(start, "the first index")
-        untraced = Sequence(term, first, None)
-        require_existence(untraced.at(first))  # the function's own errors come out here
-        try:
-            return Sequence(term, first, trace(term, Number(first), inf))
-        except Exception:  # it wants a real integer, or branches on it: whatever it raises, it can be called on each k
-            return untraced
-
-    @property
-    def is_complex(self) -> bool:
-        return is_complex(self.at(self.start) if self.function is None else self.function.body)
-
-    def parts(self) -> list["Sequence"]:
-        """Return the real sequences of the real and the imaginary parts."""
-        graphs = [None, None] if self.function is None else map(Function, parts_of(self.function.body))
-        terms = [partial(_part_of_term, self.term, which) for which in (0, 1)]
-        return [Sequence(term, self.start, graph, self.function) for term, graph in zip(terms, graphs)]
-
-    def at(self, k: int) -> Number:
-        """k goes in as a Number, so that 1/k stays exact in Python too."""
-        with located(f"at k = {k}"):
-            return taken(Number(self.term(Number(k))))
-
-    def before(self, stop: int) -> list[Number]:
-        return [self.at(k) for k in range(self.start, stop)]
-
-
-def _part_of_term(term: Callable[[Real], Real], which: int, k: Real) -> Number:
-    return parts_of(Number(term(k)))[which]
-
 
 Way = Callable[[Sequence], Number | None]
+
+
+@keeps_standing
+def infinite_sum(term: Callable[[Real], Real], start: Real = 0) -> Number:
+    """Σ term(k) over k = start, start + 1, …; over all integers if start is -inf.
+
+    It is enclosed if the term has an expansion at infinity, as most do that are made of Astragal's functions. Otherwise
+    it is numerical. A divergent sum is refused or undecided.
+
+    >>> infinite_sum(lambda k: 1 / k**2, 1)
+    1.6449340668482264365 (enclosed)
+    """
+    if _is_minus_infinity(start):
+        return infinite_sum(term) + _mirrored(infinite_sum, term)
+    terms = sequence_of(term, start)
+    if isinstance(terms, Sequence):
+        return _by_the_first_way(_WAYS_TO_SUM, terms)
+    return _by_parts(terms.body, lambda body: _inner((summation.SUM, _NUMERICAL_SUM), terms, body, "sum"))
+
+
+@keeps_standing
+def infinite_product(factor: Callable[[Real], Real], start: Real = 0) -> Number:
+    """Π factor(k) over k = start, start + 1, …; over all integers if start is -inf.
+
+    It is enclosed if the factor has an expansion at infinity, and otherwise numerical.
+
+    >>> infinite_product(lambda k: 4 * k**2 / (4 * k**2 - 1), 1)
+    1.5707963267948966192 (enclosed)
+    """
+    if _is_minus_infinity(start):
+        return infinite_product(factor) * _mirrored(infinite_product, factor)
+    factors = sequence_of(factor, start)
+    if isinstance(factors, Sequence):
+        return _by_the_first_way(_WAYS_TO_MULTIPLY, factors)
+    return _inner([_product_for(factors.body)], factors, factors.body, "product")
+
+
+@keeps_standing
+def finite_sum(term: Callable[[Real], Real], first: Real, last: Real) -> Number:
+    """Σ term(k) over k = first, …, last. Unlike Python's `range`, its ends may use the index of an outer sum or limit.
+
+    >>> infinite_sum(lambda k: finite_sum(lambda j: 1 / j**2, 1, k) / k**2, 1)
+    1.8940656589944918352 (enclosed)
+    """
+    ends = index_of(first, "the first index"), index_of(last, "the last index")
+    if all(map(is_constant, ends)):
+        start, stop = int(ends[0]), int(ends[1]) + 1
+        ITEMS.require(stop - start)
+        return in_pairs(Number.__add__, [Number(0), *Sequence(as_callable(term), start, None).before(stop)])
+    variable, whole = open_trace(term, *ends, is_whole=True)
+    return _by_parts(whole, lambda body: nested(summation.FINITE_SUM, variable, [body, *ends], running_sum(variable, body, *ends)))
+
+
+def _is_minus_infinity(start: Real) -> bool:
+    return isinstance(start, Number | float) and Number(start).is_infinite and start < 0
+
+
+def _mirrored(tool: Callable[..., Number], term: Callable[[Real], Real]) -> Number:
+    with located("with -k for k"):
+        return tool(lambda k: as_callable(term)(-k), 1)
+
+
+def _by_parts(body: Number, tool: Callable[[Number], Number]) -> Number:
+    return rectangular(*map(tool, parts_of(body))) if is_complex(body) else tool(body)
+
+
+def _inner(operations: list[Operation] | tuple[Operation, ...], terms: InnerSequence, body: Number, what: str) -> Number:
+    running = running_sum(terms.variable, body, terms.start, inf)
+    candidates = (nested(way, terms.variable, [body, terms.start], running) for way in operations)
+    return trials.first_that_works(candidates, at_a_sample, what)
+
+
+def _product_for(body: Number) -> Operation:
+    return summation.COMPLEX_PRODUCT if is_complex(body) else summation.PRODUCT
 
 
 def _by_the_first_way(ways: tuple[Way, ...], sequence: Sequence) -> Number:
     for way in ways:
         if (value := way(sequence)) is not None:
             return value
-    raise Undecided("the extrapolation does not settle; the sum may diverge")
-
-
-@keeps_standing
-def infinite_sum(term: Callable[[Real], Real], start: int = 0) -> Number:
-    """Σ term(k) over k = start, start + 1, ….
-
-    It is enclosed if the term is rational in k, perhaps times (−1)^k, or a sum of hypergeometric terms that converge
-    geometrically. Otherwise it is numerical. A divergent sum is refused or undecided.
-
-    >>> infinite_sum(lambda k: 1 / k**2, 1)
-    1.6449340668482264365 (enclosed)
-    """
-    return _by_the_first_way(_WAYS_TO_SUM, Sequence.of(term, start))
-
-
-@keeps_standing
-def infinite_product(factor: Callable[[Real], Real], start: int = 0) -> Number:
-    """Π factor(k) over k = start, start + 1, ….
-
-    It is enclosed if the factor is rational in k, or 1 plus terms that fall geometrically. Otherwise it is numerical.
-
-    >>> infinite_product(lambda k: 4 * k**2 / (4 * k**2 - 1), 1)
-    1.5707963267948966192 (enclosed)
-    """
-    return _by_the_first_way(_WAYS_TO_MULTIPLY, Sequence.of(factor, start))
-
-
-def _hypergeometric_sum(terms: Sequence) -> Number | None:
-    try:
-        reading = _reading(terms.function, terms.start)
-        head = terms.before(reading.regular)
-        require_existence(terms.at(reading.regular))  # if the first regular term exists, so do the rest
-        parts = [_tail(t, reading.regular, alone=len(reading.terms) == 1) for t in reading.terms]
-    except NotHypergeometric:
-        return None
-    total = sum(parts, sum(head, Number(0)))
-    return as_complex(total) if terms.is_complex else total
-
-
-def _hypergeometric_product(factors: Sequence) -> Number | None:
-    if factors.function is None:
-        return None
-    try:
-        reading = _reading(factors.function, factors.start)
-        tail = _product_tail(factors.function, reading)
-    except NotHypergeometric:
-        return None
-    require_existence(factors.at(reading.regular))
-    return prod(factors.before(reading.regular), start=tail)
-
-
-def _reading(function: Function | None, start: int) -> Reading:
-    if function is None or (reading := Reading(function, start)).regular - start > _MOST_IRREGULAR:
-        raise NotHypergeometric
-    return reading
-
-
-def _integers(r: Rational) -> tuple[list[fmpz], list[fmpz]]:
-    return (r.top.numer() * r.bottom.denom()).coeffs(), (r.bottom.numer() * r.top.denom()).coeffs()
-
-
-def _step(term: Term) -> tuple[Rational, Number]:
-    """Return the term's ratio, with z folded into it if z is rational."""
-    z = rational_of(term.z)
-    return (term.step(), term.z) if z is None else (term.step() * Rational.of(z), Number(1))
-
-
-def _is_geometric(step: Rational, z: Number) -> bool:
-    if step.degree != 0:
-        return step.degree < 0
-    return is_surely_less(abs(z * step.top.leading_coefficient()), Number(1))
-
-
-def _tail(term: Term, n: int, alone: bool) -> Number:
-    first, (step, z) = term.value(n), _step(term)
-    if rational_of(first) == 0:
-        return first
-    if _is_geometric(step, z):
-        if step.bottom == 1:
-            return first / (1 - z * step.top[0])
-        return first * node(tails.GEOMETRIC, *_integers(step), n, z)
-    if term.ratio == Rational.of(1) and standing_of(term.z) == "exact":
-        core, r = Function(term.core).at(n), term.factor
-        if term.z == 1 and r.degree <= -2:
-            return core * node(tails.RATIONAL_SUM, *_integers(r), n)
-        if term.z == -1 and r.degree <= -1:
-            return core * _alternating(r.at(1, n))
-        if term.z**2 == -1 and r.degree <= -1:
-            return core * (_alternating(r.at(2, n)) + term.z * _alternating(r.at(2, n + 1)))
-    if alone and _diverges(step, z) and first != 0:
-        raise DomainError("the sum diverges")
-    raise NotHypergeometric
-
-
-def _alternating(r: Rational) -> Number:
-    """Return r(0) − r(1) + r(2) − …. The terms tend to zero, so they may be taken in pairs."""
-    return node(tails.RATIONAL_SUM, *_integers(r.at(2, 0) + r.at(2, 1) * Rational.of(-1)), 0)
-
-
-def _diverges(step: Rational, z: Number) -> bool:
-    """Apply the ratio test, and Gauss's test where the ratio is ±(1 + c/k + …), so that the terms grow like k^c."""
-    limit, degree = z * step.top.leading_coefficient(), step.top.degree()
-    if step.degree > 0 or (rational_of(limit) not in (1, -1) and abs(limit) > 1):
-        return True
-    if is_complex(limit):
-        return False
-    c = step.top[degree - 1] / step.top[degree] - step.bottom[degree - 1] if degree else fmpq(0)
-    return c >= (-1 if limit > 0 else 0)
-
-
-def _product_tail(function: Function, reading: Reading) -> Number:
-    if len(reading.terms) == 1 and rational_of(reading.terms[0].core) == 1:
-        r = reading.terms[0].factor
-        excess = r + Rational.of(-1)
-        if not excess.top.is_zero() and excess.degree > -2:
-            raise DomainError("the product diverges, to zero or without a limit")
-        return Number(1) if excess.top.is_zero() else node(tails.RATIONAL_PRODUCT, *_integers(r), reading.regular)
-    excess_reading = _reading(Function(function.body - 1), reading.regular)
-    reading.regular = excess_reading.regular
-    parts = []
-    for term in excess_reading.terms:
-        step, z = _step(term)
-        if not _is_geometric(step, z):
-            raise NotHypergeometric
-        parts.append((Function(term.at_variable(variable_of(function.body))), *_integers(step), Function(z)))
-    operation = tails.COMPLEX_PRODUCT if is_complex(function.body) else tails.GEOMETRIC_PRODUCT
-    return node(operation, function, parts, reading.regular)
+    raise Undecided("no expansion bounds the tail, and the extrapolation does not settle")
 
 
 def _sum_by_parts(terms: Sequence) -> Number | None:
@@ -213,35 +118,73 @@ def _sum_by_parts(terms: Sequence) -> Number | None:
     return rectangular(*(_by_the_first_way(_WAYS_TO_SUM, part) for part in terms.parts()))
 
 
-def _extrapolated(function: Function, start: int, whole: Function | None = None) -> arb:
-    def terms_of(f: Function) -> extrapolation.Terms:
-        return lambda k: extrapolation.value_at(f, lambda: arb(k))
+def _expanded_sum(terms: Sequence) -> Number | None:
+    return _by_an_expansion(terms, summation.SUM, summation.tail_of_a_sum, _extrapolated_sum)
 
-    with working(min(ctx.prec, 8 * extrapolation.MOST_BITS)):
-        return extrapolation.numerical_sum(terms_of(function), function, start, terms_of(whole) if whole else None)
+
+def _expanded_product(factors: Sequence) -> Number | None:
+    if factors.function is None:
+        return None
+    return _by_an_expansion(factors, _product_for(factors.function.body), summation.tail_of_a_product, _product_by_logarithms)
+
+
+def _by_an_expansion(terms: Sequence, operation: Operation, tail_of: Callable[..., summation.Tail], otherwise: Way) -> Number | None:
+    """A bound that gives only a few digits is taken only if no numerical way gives more."""
+    if terms.function is None or terms.function.standing == "numerical" and terms.function.is_dear:
+        return None
+    with working(trials.BITS):
+        try:
+            tail = tail_of(terms.function, terms.start)
+        except NoExpansion:
+            return None
+        if not summation.sum_between(terms.function, terms.start, tail.stop).is_finite():
+            return None
+        is_sharp = tail.is_sharp(MOST_BITS)
+    if not is_sharp:
+        with suppress(Undecided):
+            if (value := otherwise(terms)) is not None:
+                return value
+    return node(operation, terms.function, Function(Number(terms.start)))
+
+
+def _extrapolated(function: Function, start: int, whole: Function | None = None) -> arb:
+    terms = extrapolation.terms_of(function)
+    if function.is_dear:
+        return extrapolation.fitted_sum(terms, start, is_dear=True)
+    with working(min(ctx.prec, 8 * MOST_BITS)):
+        return extrapolation.numerical_sum(terms, function, start, extrapolation.terms_of(whole) if whole else None)
+
+
+def _numerical_sum(mode: Mode, function: Function, first: Function) -> arb:
+    start = summation.index_in(first)
+    return NAN if start is None else extrapolation.fitted_sum(extrapolation.terms_of(function), start, is_dear=True)
 
 
 _EXTRAPOLATED = Operation("extrapolated sum", real_only(_extrapolated), standing="numerical")
+_NUMERICAL_SUM = Operation("inner numerical sum", _numerical_sum, standing="numerical")
 
 
 def _extrapolated_sum(terms: Sequence) -> Number | None:
     if terms.function is None:
         return None
-    poles.require_terms(terms.function, terms.start)
+    if not terms.function.is_dear:
+        poles.require_terms(terms.function, terms.start)
     value = node(_EXTRAPOLATED, terms.function, terms.start, terms.whole)
-    return value if extrapolation.is_settled(ball_at(value, _TRIAL_BITS), _SETTLED_BITS) else None
+    return value if trials.is_settled(ball_at(value, trials.NUMERICAL_BITS)) else None
 
 
 def _sum_of_calls(terms: Sequence) -> Number | None:
     """A Number cannot keep a closure, so all the work is done now."""
     if terms.function is not None:
         return None
-    bits = extrapolation.MOST_BITS
-    with working(bits):
-        ball = extrapolation.numerical_sum(lambda k: accurate_ball(_real_term(terms, k), bits), None, terms.start)
-        if not extrapolation.is_settled(ball, _SETTLED_BITS):
-            return None
-        return node(STABLE, *endpoints(ball + error(abs(ball) / 2**bits)))
+
+    def term(k: int) -> arb:
+        return accurate_ball(_real_term(terms, k), ctx.prec)
+
+    with working(MOST_BITS):
+        if is_dear_to_call(lambda n: term(terms.start + n)):
+            return trials.settled(extrapolation.fitted_sum(term, terms.start, is_dear=True))
+        return trials.settled(extrapolation.numerical_sum(term, None, terms.start))
 
 
 def _real_term(terms: Sequence, k: int) -> Number:
@@ -266,5 +209,5 @@ def _product_by_logarithms(factors: Sequence) -> Number | None:
 
 
 # Each way returns the value, or None to leave it to the next.
-_WAYS_TO_SUM = (_hypergeometric_sum, _sum_by_parts, _extrapolated_sum, _sum_of_calls)
-_WAYS_TO_MULTIPLY = (_hypergeometric_product, _product_by_logarithms)
+_WAYS_TO_SUM = (hypergeometric_sum, _sum_by_parts, _expanded_sum, _extrapolated_sum, _sum_of_calls)
+_WAYS_TO_MULTIPLY = (rational_product, _expanded_product, _product_by_logarithms)

@@ -8,13 +8,11 @@ from typing import Any
 
 from flint import acb, acb_poly, acb_series, arb, arb_poly, ctx, fmpq, fmpz, fmpz_poly
 
-from astragal.analysis.function import Function
 from astragal.base.limits import SUM_TERMS
 from astragal.base.progress import task
 from astragal.base.scope import working
 from astragal.base.splitting import Block, split
 from astragal.numbers.balls import NAN, Ball, complex_error, error, hull, magnitude, stopping_bits
-from astragal.numbers.graph import ball_at, is_complex
 from astragal.numbers.operation import Mode, Operation, Values, real_only
 
 Coefficients = list[fmpz]
@@ -110,31 +108,6 @@ def _rational_product(top: Coefficients, bottom: Coefficients, n: int) -> arb:
     return total.real
 
 
-def _geometric_product(
-    factor: Function, parts: list[tuple[Function, Coefficients, Coefficients, Function]], n: int
-) -> Ball:
-    """Return Π factor(k) over k ≥ n, where factor − 1 is the sum of the `parts`: terms, with their ratios.
-
-    If the later |factor − 1| sum to s, their product is within exp(s) − 1 of 1.
-    """
-    total, first = arb(1), n
-    with task("multiplying"):
-        while total.is_finite():
-            rest = arb(0)
-            for term, top, bottom, z in parts:
-                theta = ratio_bound(top, bottom, ball_at(z.body, ctx.prec), n)
-                rest += abs(ball_at(term.at(n), ctx.prec)) / (1 - theta) if theta < 1 else NAN
-            if rest < arb((1, -stopping_bits())):
-                return total * (1 + (complex_error if is_complex(factor.body) else error)(rest.expm1()))
-            SUM_TERMS.require(_DEAR * (n - first))
-            for k in range(n, n + _LEAF):
-                total *= ball_at(factor.at(k), ctx.prec)
-            n += _LEAF
-    return NAN
-
-
 GEOMETRIC = Operation("geometric sum", _geometric, values=Values.EITHER)
 RATIONAL_SUM = Operation("rational sum", real_only(_rational_sum))
 RATIONAL_PRODUCT = Operation("rational product", real_only(_rational_product))
-GEOMETRIC_PRODUCT = Operation("geometric product", real_only(_geometric_product))
-COMPLEX_PRODUCT = Operation("complex geometric product", real_only(_geometric_product), values=Values.COMPLEX)

@@ -13,7 +13,6 @@ from flint import fmpq, fmpq_poly
 from astragal.analysis.function import Function
 from astragal.functions import exp, golden_ratio, sqrt
 from astragal.numbers import arithmetic
-from astragal.numbers.balls import horner
 from astragal.numbers.compare import is_surely_less
 from astragal.numbers.complexes import COMPLEX_POWER, RECTANGULAR
 from astragal.numbers.graph import arguments_of, is_constant, operation_of, rational_of, variable_of
@@ -82,9 +81,6 @@ class Term:
 
     def value(self, k: int) -> Number:
         return Function(self.core).at(k) * (self.factor.top(k) / self.factor.bottom(k))
-
-    def at_variable(self, k: Any) -> Number:
-        return self.core * horner(self.factor.top.coeffs(), k) / horner(self.factor.bottom.coeffs(), k)
 
     def step(self) -> Rational:
         """Return the whole term's ratio, without z."""

@@ -11,10 +11,13 @@ from contextvars import ContextVar
 from types import FunctionType
 from typing import Any
 
+from astragal.analysis.sequences import varies_in_whole_numbers
+from astragal.analysis.sums import finite_sum
 from astragal.base.errors import AstragalError, InputError, LimitError, placed, shortened
 from astragal.functions.formulas import in_declared_symbols, plugins_get_formulas, with_formulas
 from astragal.functions.table import ROWS
 from astragal.language import advice
+from astragal.language.builtins import BUILTINS
 from astragal.language.syntax import Source
 from astragal.language.values import (
     OPERATORS,
@@ -30,7 +33,7 @@ from astragal.language.values import (
     truth,
 )
 from astragal.numbers.literals import is_formula
-from astragal.numbers.number import describe
+from astragal.numbers.number import Number, describe
 
 Names = Mapping[str, Any]
 
@@ -173,6 +176,8 @@ class Expression:
         function = self.value(node.func, names)
         if not callable(function):
             raise InputError(f"{describe(function)} is not a function; write a product with *")
+        if function is BUILTINS["sum"] and (total := self._sum_with_varying_ends(node, names)) is not None:
+            return total
         keywords = {keyword.arg: self.value(keyword.value, names) for keyword in node.keywords if keyword.arg}
         arguments = list(self._spread(node.args, names))
         if any(map(is_formula, arguments)) and _takes_numbers(function):
@@ -180,6 +185,25 @@ class Expression:
         elif plugins_get_formulas() and isinstance(function, FunctionType) and not is_ours(function):
             arguments = [with_formulas(argument) for argument in arguments]
         return held(function(*arguments, **keywords))
+
+    def _sum_with_varying_ends(self, node: ast.Call, names: Names) -> Number | None:
+        """Read sum(t for j in range(a, b)) as a finite_sum, if an end uses the index of an outer sum."""
+        match node:
+            case ast.Call(args=[ast.GeneratorExp(elt=term, generators=[loop]) | ast.ListComp(elt=term, generators=[loop])], keywords=[]):
+                pass
+            case _:
+                return None
+        match loop:
+            case ast.comprehension(target=ast.Name(id=index), iter=ast.Call(func=ast.Name(id="range"), args=bounds), ifs=[]):
+                pass
+            case _:
+                return None
+        if names.get("range") is not BUILTINS["range"] or not 0 < len(bounds) < 3 or any(isinstance(b, ast.Starred) for b in bounds):
+            return None
+        *_, start, stop = 0, *(self.value(bound, names) for bound in bounds)
+        if not any(isinstance(end, Number) and varies_in_whole_numbers(end) for end in (start, stop)):
+            return None
+        return finite_sum(Lambda(self, term, [index], names), start, stop - 1)
 
     def _compare(self, node: ast.Compare, names: Names) -> bool:
         left = self.value(node.left, names)

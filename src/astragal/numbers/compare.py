@@ -62,12 +62,12 @@ def _signs_over_interval(x: Any, y: Any) -> set[int]:
     for variable, constant, side in ((x, y, 1), (y, x, -1)):
         if variable._variable is variable and constant._variable is None:  # its exact ends beat any ball
             lower, upper = variable._arguments
-            if _is_exactly_ordered(constant, lower):
-                signs.discard(-side)
-            if _is_exactly_ordered(upper, constant):
-                signs.discard(side)
+            signs -= _excluded(constant, lower, -side) | _excluded(upper, constant, side)
     return signs
 
 
-def _is_exactly_ordered(smaller: Node, larger: Node) -> bool:
-    return smaller._rational is not None and larger._rational is not None and smaller._rational <= larger._rational
+def _excluded(smaller: Node, larger: Node, sign: int) -> set[int]:
+    """If two rationals are in this order, the sign is ruled out; and zero is too, unless they are equal."""
+    if smaller._rational is None or larger._rational is None or smaller._rational > larger._rational:
+        return set()
+    return {sign} if smaller._rational == larger._rational else {sign, 0}

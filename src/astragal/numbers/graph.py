@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import acb, arb, ctx, fmpq
 
@@ -20,6 +20,11 @@ from astragal.numbers.standings import ROUGH, note
 EXTRA_BITS = 16_384
 
 
+class Nesting(NamedTuple):
+    rank: int  # higher for a later variable, and so for an inner one
+    is_whole: bool  # it takes only whole values
+
+
 class Node:
     """A rational, ±∞, or an operation with its arguments."""
 
@@ -28,6 +33,7 @@ class Node:
         "_cached",
         "_complex",
         "_infinite",
+        "_nesting",
         "_operation",
         "_pins",
         "_rational",
@@ -42,9 +48,10 @@ class Node:
     _operation: Operation | None
     _arguments: tuple[Any, ...]
     _standing: str
-    _variable: Node | None  # the variable of the user's function that this node depends on
+    _variable: Node | None  # the innermost variable of a user's function that this node depends on
     _cached: tuple[int, Ball]  # the best ball so far, and the precision that gave it
     _pins: Pins | None  # once a function of this node has needed to know
+    _nesting: Nesting | None  # on a variable that may share a step with another
     _refusal: Exception | None  # on a variable: a question about it that had no answer
 
 
@@ -213,8 +220,13 @@ def narrowing(root: Node, bits: int) -> Iterator[Ball]:
                 return
             last = ball
         if ceiling is None:
-            ceiling = 2 * precision + EXTRA_BITS + 2 * _height(root)
+            ceiling = 2 * precision + _patience(root) + 2 * _height(root)
         precision = min(2 * precision, ceiling) if precision < ceiling else 2 * ceiling
+
+
+def _patience(root: Node) -> int:
+    rules = ((node._operation and node._operation.patience, node._arguments) for node in nodes_under(root))
+    return min((patience(*arguments) for patience, arguments in rules if patience), default=EXTRA_BITS)
 
 
 def _height(root: Node) -> int:

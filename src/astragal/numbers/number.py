@@ -333,7 +333,7 @@ def node(operation: Operation, *arguments: Any) -> Number:
             require_real(a, operation.name)
     if operation is tape.VARIABLE:
         x._variable = x
-        x._refusal = None
+        x._refusal = x._nesting = None
     else:
         x._variable = tape.shared_variable(numbers)
     if is_resting(x):

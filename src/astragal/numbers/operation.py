@@ -55,6 +55,9 @@ class Operation:
     `recognised` does the same from the Numbers themselves, where their form shows the value, as in sin(pi/6).
     `of_complex` gets Numbers of which some are complex, and returns a simpler Number for the value, or None.
     `polynomial` gets the arguments, and returns an integer polynomial, not zero, that vanishes at the value; or None.
+    `expanded` gets an Expansion for each Number argument, and returns that of the value, or None.
+    `patience` gets the arguments, and returns the bits beyond those asked for after which a question about the value
+    is undecided, where the usual number would take too long.
     """
 
     name: str
@@ -65,6 +68,8 @@ class Operation:
     values: Values = Values.REAL
     of_complex: Callable[..., Any] | None = None
     polynomial: Callable[..., fmpz_poly | None] | None = None
+    expanded: Callable[..., Any] | None = None
+    patience: Callable[..., int] | None = None
 
     def __post_init__(self) -> None:
         _OPERATIONS[self.name] = self

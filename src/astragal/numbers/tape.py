@@ -1,18 +1,22 @@
 """Evaluating the graph of a user's function, with a ball or a series in place of its variable."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count, repeat
 from typing import Any
 
 from flint import acb, arb, ctx
 
 from astragal.base.errors import InputError
+from astragal.base.graphs import walk
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, Ball, hull
 from astragal.numbers.complexes import Mirrored
-from astragal.numbers.graph import Node, apply_to_balls, ball_at, nodes_under, refusal
+from astragal.numbers.graph import Nesting, Node, apply_to_balls, ball_at, nodes_under, refusal
 from astragal.numbers.operation import Mode, Operation, real_only
 
 _COMPARING_BITS = 128
+_RANKS = count()
 
 # The two arguments are Numbers: the ends of the interval over which the variable ranges.
 VARIABLE = Operation("variable", real_only(hull))
@@ -36,7 +40,9 @@ def run(
     values: dict[int, Ball] = {}
 
     def ball_of(node: Node) -> Ball:
-        return ball_at(node, ctx.prec) if node._variable is None else values[id(node)]
+        if node._variable is None:
+            return ball_at(node, ctx.prec)
+        return values[id(node)] if id(node) in values else range_of(node)  # of an outer variable
 
     def varies(node: Any) -> bool:
         return not isinstance(values.get(id(node), NAN), arb)
@@ -55,6 +61,30 @@ def run(
             return NAN
         values[id(node)] = value
     return ball_of(body)
+
+
+def run_on_each(body: Node, steps: Sequence[Node], arguments: list[arb]) -> list[Ball] | None:
+    """Return what `run` would for each real argument, or None if any is not finite. A step at a time is far quicker."""
+    columns: dict[int, list[Ball]] = {}
+
+    def column(x: Any) -> Any:
+        if isinstance(x, Node):
+            return repeat(ball_at(x, ctx.prec), len(arguments)) if x._variable is None else columns[id(x)]
+        return repeat(x, len(arguments))
+
+    for node in steps:
+        if node._variable is node:
+            columns[id(node)] = arguments
+            continue
+        assert node._operation is not None
+        if any(isinstance(a, Node) and a._variable is None and ball_at(a, ctx.prec) is NAN for a in node._arguments):
+            return None
+        rule = partial(node._operation.ball, Mode.COMPLEX if node._complex else Mode.REAL)
+        values = list(map(rule, *map(column, node._arguments)))
+        if not all(value.is_finite() for value in values):
+            return None
+        columns[id(node)] = list(map(acb, values)) if node._complex else values
+    return list(column(body))
 
 
 def _mirrored(node: Node, ball_of: Callable[[Node], Ball]) -> Ball:
@@ -88,11 +118,35 @@ def range_of(body: Node) -> arb:
         return run(body, steps_of(body), hull(lower, upper), Mode.REAL)
 
 
+def allow_nesting(variable: Node, is_whole: bool) -> None:
+    variable._nesting = Nesting(next(_RANKS), is_whole)
+
+
+def nesting_of(variable: Node) -> Nesting | None:
+    return variable._nesting
+
+
 def shared_variable(nodes: list[Node]) -> Node | None:
-    variables = {id(node._variable): node._variable for node in nodes if node._variable is not None}
-    if len(variables) > 1:
-        error = InputError("an inner function cannot use the variable of an outer one")
-        for variable in variables.values():
-            refusal(variable, error)
-        raise error
-    return next(iter(variables.values()), None)
+    """Return the innermost of the variables that these depend on."""
+    variables = list({id(node._variable): node._variable for node in nodes if node._variable is not None}.values())
+    if len(variables) < 2:
+        return variables[0] if variables else None
+    if any(variable._nesting is None for variable in variables):
+        raise refusal_of_nesting(variables)
+    return max(variables, key=lambda variable: variable._nesting or ())
+
+
+def refusal_of_nesting(variables: list[Node]) -> Exception:
+    error = InputError("only an inner sum, product or integral can use the variable of an outer function")
+    for variable in variables:
+        refusal(variable, error)
+    return error
+
+
+def varying_under(root: Node) -> list[Any]:
+    """Return the nodes that depend on any variable, each after its arguments. The ends of a variable are not entered."""
+
+    def inputs(node: Node) -> list[Node]:
+        return [] if node._variable is node else [a for a in node._arguments if isinstance(a, Node)]
+
+    return list(walk(root, inputs, lambda node: node._variable is None))

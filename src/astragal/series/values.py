@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import arb, arb_poly, fmpq
 
-from astragal.analysis.extrapolation import is_settled
+from astragal.analysis.trials import is_settled
 from astragal.base.errors import DomainError, Undecided
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, Ball, complex_error, error, horner, magnitude, negligible

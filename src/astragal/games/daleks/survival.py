@@ -6,9 +6,13 @@ from math import log
 
 from flint import acb, arb, arb_series, ctx, fmpq
 
+from astragal.analysis.expansions import elementary
+from astragal.analysis.expansions.elementary import HALF, inverse, offset_from, power
+from astragal.analysis.expansions.ring import Expansion
 from astragal.base.errors import DomainError
 from astragal.base.limits import DALEKS_TERMS
 from astragal.base.progress import task
+from astragal.functions import pi
 from astragal.games.daleks import formulas
 from astragal.numbers.balls import NAN, Ball, compose, constant_term, error, hull, is_finite, magnitude
 from astragal.numbers.operation import Mode, Operation
@@ -145,6 +149,15 @@ def _exact_row(q: fmpq, depth: int, which: int) -> fmpq | None:
     return next(islice(formulas.rows(q), depth, None))[which]
 
 
-LIMIT = Operation("daleks limit", _limit, _exact_limit)
+def _near_an_empty_board(q: Expansion) -> Expansion | None:
+    """w∞ = 2ρ − (2 + q)·ρ²·S, where S is within 1/q + 2·log(1/ρ) of √(π/τ)/(2q), and τ = −log q."""
+    if (offset := offset_from(q, 1)) is None:
+        return None
+    rho, over_q = -offset, inverse(q)
+    main = power(-elementary.log(q) * (4 / pi), -HALF) * over_q
+    return rho * 2 - (q + 2) * rho * rho * (main + over_q.at_most() + elementary.log(rho).at_most(2))
+
+
+LIMIT = Operation("daleks limit", _limit, _exact_limit, expanded=_near_an_empty_board)
 ROW = Operation("daleks row", _row, _exact_row)
 LOWER_BOUND = Operation("daleks lower bound", _lower_bound, _exact_lower_bound)

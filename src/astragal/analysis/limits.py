@@ -1,0 +1,198 @@
+"""Limits: the constant term of an expansion, or else numerical."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from flint import arb, ctx, fmpq
+
+from astragal.analysis import trials
+from astragal.analysis.acceleration import MOST_BITS, is_dear_to_call, sequence_limit
+from astragal.analysis.expansions import verdicts
+from astragal.analysis.expansions.constants import constant
+from astragal.analysis.expansions.effort import Approach, Rest
+from astragal.analysis.expansions.elementary import Factored
+from astragal.analysis.expansions.evaluation import NotRealThere, expanded
+from astragal.analysis.expansions.failures import Diverges, NoExpansion, TooShort, Unsteady
+from astragal.analysis.expansions.monomials import ONE, T, X, is_positive, trend
+from astragal.analysis.expansions.ring import End, Expansion
+from astragal.analysis.function import Function, as_callable, trace
+from astragal.analysis.held import holds_a_ball, is_provably_zero
+from astragal.analysis.integration import patience
+from astragal.base.errors import DomainError, InputError, NotReal, Undecided
+from astragal.base.scope import working
+from astragal.numbers.balls import NAN, Ball
+from astragal.numbers.decide import accurate_ball
+from astragal.numbers.graph import ball_at, is_complex, is_constant, require_real, same, taken
+from astragal.numbers.number import Number, Real, describe, inf, node
+from astragal.numbers.operation import Mode, Operation, Values
+from astragal.numbers.pairs import as_complex, rectangular
+from astragal.numbers.standings import keeps_standing, unnoted, weakened
+
+_SIDES = {None: (1, -1), "+": (1,), "-": (-1,)}
+_REACHES = (16, 2**100)  # a branch in the function must go one way for all x beyond one of these
+_BITS = 128
+_FAR = 2**8
+_FARTHEST = 2**20  # cutoff, where a constant is found from values there
+_SPACING = fmpq(99, 70)  # of real points, so that they do not keep step with anything whole
+
+
+@keeps_standing
+def limit(f: Callable[[Number], Real], point: Real, side: str | None = None, *, integers: bool = False) -> Number:
+    """The limit of f(x) as the real x tends to the point: from above if `side` is "+", and from below if it is "-".
+
+    It is exact or enclosed, or ±inf, if f has an expansion there; otherwise it is numerical. At infinity x is whole if
+    `integers` says so, or if f makes sense only then. A side on which f is not real is left out.
+
+    >>> limit(lambda x: (1 + 2 * x) / (3 * x - 1), inf)
+    2/3 (exact)
+    """
+    f, place = as_callable(f), taken(Number(point))
+    require_real(place, "the point of a limit")
+    if not is_constant(place):
+        raise InputError(f"the point of a limit must be a constant, not {describe(place)}")
+    if not isinstance(side, str | None) or side not in _SIDES:
+        raise InputError(f'the side must be "+" or "-", not {describe(side)}')
+    if place.is_infinite:
+        return _at_infinity(f, 1 if place > 0 else -1, integers)
+    if integers:
+        raise InputError("only a limit at infinity can be taken over the integers")
+    values = [value for way in _SIDES[side] if (value := _at_a_point(f, place, way)) is not None]
+    if not values:
+        raise NotReal("the function has no real value near the point")
+    return values[0] if len(values) == 1 else _common(*values)
+
+
+def _common(above: Number, below: Number) -> Number:
+    if above.is_infinite or below.is_infinite:
+        is_same = above.is_infinite and below.is_infinite and above == below
+    elif same(above, below) or is_provably_zero(above - below):
+        is_same = True
+    elif ball_at(above - below, MOST_BITS).contains(0):
+        return weakened(above, "numerical")
+    else:
+        is_same = False
+    if is_same:
+        return above
+    error = Undecided if "numerical" in (above.standing, below.standing) else DomainError
+    raise error(f'the limit from above is {above}, and from below {below}; choose one with side="+" or side="-"')
+
+
+def _at_infinity(f: Callable[[Number], Real], way: int, integers: bool) -> Number:
+    def g(x: Number) -> Real:
+        return f(x if way > 0 else -x)
+
+    if not integers and (function := _traced(g, lambda far: (Number(far), inf))) is not None:
+        with suppress(NotRealThere):  # as with (−1)^n
+            return _first_found(function, inf, 1, False, lambda n: g(Number(n * _SPACING)))
+    function = _traced(g, lambda far: (Number(far), inf), is_whole=True)
+    try:
+        return _first_found(function, inf, 1, True, lambda n: g(Number(n)))
+    except NotRealThere:
+        raise NotReal("the function has no real value far out") from None
+
+
+def _at_a_point(f: Callable[[Number], Real], place: Number, way: int) -> Number | None:
+    """Return the limit from one side, or None if the function has no real value there."""
+
+    def ends(far: int) -> tuple[Number, Number]:
+        other = place + fmpq(way, far)
+        return (place, other) if way > 0 else (other, place)
+
+    try:
+        return _first_found(_traced(f, ends), place, way, False, lambda n: f(place + way / (n * _SPACING)))
+    except (NotRealThere, NotReal):
+        return None
+
+
+def _traced(f: Callable[[Number], Real], ends: Callable[[int], tuple[Number, Number]], is_whole: bool = False) -> Function | None:
+    for far in _REACHES:
+        with suppress(Exception):  # if the fault is its own, it comes out when f is called on a number
+            return trace(f, *ends(far), is_whole=is_whole)
+    return None
+
+
+def _first_found(function: Function | None, place: Number, way: int, at_integers: bool, at: Callable[[int], Real]) -> Number:
+    if function is not None:
+        try:
+            return _by_an_expansion(function, place, way, at_integers)
+        except NotRealThere:
+            raise
+        except NoExpansion:
+            pass
+    if is_complex(Number(at(_FAR))):
+        return rectangular(_numerical(lambda n: Number(at(n)).real), _numerical(lambda n: Number(at(n)).imag))
+    return _numerical(lambda n: Number(at(n)))
+
+
+def _near(function: Function, place: Number, way: int, end: End) -> Expansion:
+    x = end.term(X) if place.is_infinite else end.term(T, way) + place
+    return expanded(function, x).tidied(lambda monomial: trend(monomial) >= 0 and monomial != ONE)
+
+
+def _by_an_expansion(function: Function, place: Number, way: int, at_integers: bool) -> Number:
+    is_real = not is_complex(function.body)
+    try:
+        with working(_BITS):
+            value = Approach(lambda end: _value(_near(function, place, way, end), is_real), 0, at_integers).result
+    except Diverges:
+        over = "; for that of the sequence, give integers=True" if place.is_infinite and not at_integers else ""
+        raise DomainError(f"there is no finite limit{over}") from None
+    if value.is_infinite:
+        return weakened(value, function.standing)
+    if holds_a_ball(value):
+        return node(_LIMIT if is_real else _COMPLEX_LIMIT, function, Function(place), way, at_integers)
+    return weakened(_simplest(value) if is_real else as_complex(value), function.standing)
+
+
+def _simplest(value: Number) -> Number:
+    with unnoted():
+        try:
+            rational = constant(value.real).rational
+        except NoExpansion:  # it is too large or too small to be looked up
+            rational = None
+    return value.real if rational is None else Number(rational)
+
+
+def _value(f: Expansion, is_real: bool) -> Number:
+    first, rest = f.apart(ONE, 0)
+    if rest.vanishes:
+        return first.exact(0)
+    if is_real and any(is_positive(monomial) and trend(monomial) > 0 for monomial in f.starts()):
+        factored = Factored(f)
+        with suppress(Unsteady):
+            if is_positive(factored.monomial):
+                return factored.side() * inf
+    raise Diverges if verdicts.has_no_limit(f) else TooShort
+
+
+def _on_balls(mode: Mode, function: Function, place: Function, way: int, at_integers: bool) -> Ball:
+    """A constant that has no formula is known as well as the expansion is at its cutoff."""
+
+    def attempt(end: End) -> Rest:
+        first, rest = _near(function, place.body, way, end).apart(ONE, 0)
+        if not rest.vanishes:
+            raise TooShort
+        return Rest(first[0], first[0].rad(), falls_fast=False)
+
+    try:
+        with working(ctx.prec + trials.BITS):
+            approach = Approach(attempt, 0, at_integers)
+            approach.refine(arb((1, trials.BITS - ctx.prec)), ctx.prec, _FARTHEST)
+    except NoExpansion:
+        return NAN
+    return approach.result.value if mode is Mode.COMPLEX else approach.result.value.real
+
+
+_LIMIT = Operation("limit", _on_balls, patience=patience)
+_COMPLEX_LIMIT = Operation("complex limit", _on_balls, values=Values.COMPLEX, patience=patience)
+
+
+def _numerical(at: Callable[[int], Number]) -> Number:
+    def ball(n: int) -> arb:
+        return accurate_ball(at(n), ctx.prec)
+
+    with working(MOST_BITS):
+        value = trials.settled(sequence_limit(ball, is_dear_to_call(ball)))
+    if value is None:
+        raise Undecided("the function has no expansion there, and its values do not settle numerically")
+    return value

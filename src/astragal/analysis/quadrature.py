@@ -1,0 +1,209 @@
+"""Gauss–Legendre quadrature with a proved error, on pieces that are halved until it is small (Petras's method).
+
+flint has the same, but this evaluates a piece a step at a time, on real balls, at the precision that the piece needs.
+"""
+
+import heapq
+import operator
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import count, pairwise
+from math import ceil, inf, log2
+from typing import NamedTuple
+
+from flint import acb, arb, ctx, fmpq
+
+from astragal.analysis.function import Function
+from astragal.analysis.ranges import range_on
+from astragal.base.progress import task
+from astragal.base.scope import working
+from astragal.numbers.balls import NAN, Ball, complex_error, error, magnitude
+from astragal.numbers.graph import ball_at
+from astragal.numbers.number import Number
+from astragal.numbers.standings import ROUGH
+
+# How many pieces one integral may look at, for each bit: of a plain function, of an inner one, and of an outer one.
+_PIECES_PER_BIT, _INNER_PIECES_PER_BIT, _DEAR_PIECES_PER_BIT = 400, 12, 3
+_ELLIPSES = (2.5, 5, 12, 64, 4096)  # each is the sum of the half-axes, for a piece from −1 to 1
+_BITS_PER_NODE = 4.4  # the most nodes on one piece are enough for the second ellipse
+_BOUND_BITS, _GUARD_BITS = 64, 16
+_SHALLOW = 8  # halvings, after which bounds too get the whole precision
+_SAMPLES = 7
+
+
+class Unbounded(Exception):
+    """The integrand has no bound on a tiny piece of the path, around `place`."""
+
+    def __init__(self, place: arb) -> None:
+        self.place = place
+
+
+class Path(NamedTuple):
+    """The points x = origin + span·s."""
+
+    origin: Number
+    span: Number
+
+    def at(self, s: fmpq | arb) -> arb:
+        return ball_at(self.origin, ctx.prec) + ball_at(self.span, ctx.prec) * s
+
+
+class _Piece(NamedTuple):
+    middle: fmpq
+    half: fmpq  # of its length
+    halvings: int
+    place_bits: int  # that it takes to tell its points apart
+    crude: Ball  # its length times the range on it
+
+
+@lru_cache(maxsize=64)
+def _nodes(degree: int, precision: int) -> tuple[list[arb], list[arb]]:
+    """Return the positive nodes of an even degree, and their weights."""
+    with working(precision):
+        pairs = [arb.legendre_p_root(degree, k, weight=True) for k in range(degree // 2)]
+    return [node for node, _ in pairs], [weight for _, weight in pairs]
+
+
+def _in_words(bits: int) -> int:
+    """Few distinct precisions let constants and nodes be used again."""
+    return -(-bits // 64) * 64
+
+
+class Quadrature:
+    """The integral of f(path(s)) over s, at the working precision."""
+
+    def __init__(self, function: Function, path: Path) -> None:
+        self.function, self.path, self.bits = function, path, ctx.prec
+        self.tolerance = arb(0)  # for each piece
+        self._most_nodes = 2 * ceil(self.bits / _BITS_PER_NODE / 2) + 4
+
+    def has_size(self, size: arb) -> None:
+        """Learn that the integral of |f| is about this large, at least."""
+        self.tolerance = self.tolerance.max(size * arb((1, -self.bits))).upper()
+
+    def sample(self, breaks: Sequence[fmpq]) -> None:
+        """Guess the size, so that a tiny integral gets its digits too."""
+        samples = max(_SAMPLES // (len(breaks) - 1), 1)
+        for lower, upper in pairwise(breaks):
+            for j in range(1, samples + 1):
+                s = lower + (upper - lower) * fmpq(13 * j, 13 * samples + 14)
+                with working(_in_words(_BOUND_BITS + self._place_bits(s, upper - lower))):
+                    if (value := self._range(arb(s))).is_finite():
+                        self.has_size(value.abs_upper() * (upper - lower) / samples)
+
+    def between(self, breaks: Sequence[fmpq]) -> Ball:
+        """Integrate from the first break to the last. The largest pieces go first, and set the tolerance for the others."""
+        if self.tolerance.is_zero():
+            self.has_size(arb((1, -self.bits)))
+        order, waiting = count(), []
+        for lower, upper in pairwise(breaks):
+            piece = self._piece((lower + upper) / 2, (upper - lower) / 2, 0)
+            heapq.heappush(waiting, (self._urgency(piece), next(order), piece))
+        total = arb(0)
+        with task("integrating"):
+            for _ in range(self._most_pieces() + len(breaks)):
+                if not waiting:
+                    break
+                piece = heapq.heappop(waiting)[-1]
+                if (value := self._settled(piece)) is not None:
+                    total += value
+                    self.has_size(value.abs_lower())
+                    continue
+                for side in (-1, 1):
+                    half = self._piece(piece.middle + side * piece.half / 2, piece.half / 2, piece.halvings + 1)
+                    heapq.heappush(waiting, (self._urgency(half), next(order), half))
+        return sum((piece.crude for *_, piece in waiting), total)
+
+    def _most_pieces(self) -> int:
+        if self.function.is_dear:
+            return _DEAR_PIECES_PER_BIT * self.bits
+        return (_INNER_PIECES_PER_BIT if self.function.is_inner else _PIECES_PER_BIT) * self.bits
+
+    @staticmethod
+    def _urgency(piece: _Piece) -> tuple[float, int]:
+        """A piece without a bound is followed all the way down, to find at once whether it ever gets one."""
+        return -magnitude(piece.crude) if piece.crude.is_finite() else -inf, -piece.halvings
+
+    def _place_bits(self, s: fmpq, length: fmpq) -> int:
+        with working(_BOUND_BITS):
+            origin, span = (abs(ball_at(x, _BOUND_BITS)) for x in self.path)
+            return max(magnitude(origin + span * abs(s)) - magnitude(span * length), 0)
+
+    def _range(self, s: arb) -> Ball:
+        x = self.path.at(s)
+        return self.function.analytic(x) if self.function.is_continued else range_on(self.function, x)
+
+    def _bound_bits(self, halvings: int, place_bits: int) -> int:
+        return _in_words(place_bits + (_BOUND_BITS - _GUARD_BITS if halvings < _SHALLOW else self.bits))
+
+    def _piece(self, middle: fmpq, half: fmpq, halvings: int) -> _Piece:
+        place_bits = self._place_bits(middle, half)
+        with working(self._bound_bits(halvings, place_bits)):
+            values = self._range(middle + error(arb(half)))
+            if not values.is_finite() and halvings > 2 * min(self.bits, 4 * _BOUND_BITS):
+                raise Unbounded(self.path.at(middle))
+            crude = values * 2 * half
+        if crude.is_finite():
+            self.has_size(crude.abs_lower())
+        return _Piece(middle, half, halvings, place_bits, crude)
+
+    def _settled(self, piece: _Piece) -> Ball | None:
+        if not piece.crude.is_finite():
+            return None
+        if piece.crude.rad() <= self.tolerance:
+            return piece.crude
+        if (rule := self._best_rule(piece)) is None:
+            return None
+        degree, bound, size = rule
+        bits = min(max(magnitude(size) - magnitude(self.tolerance), 0), self.bits) + piece.place_bits + _GUARD_BITS
+        value = self._weighted_sum(piece, degree, _in_words(bits))
+        if self.function.standing not in ROUGH and not value.rad() <= self.tolerance * 2**_GUARD_BITS:
+            value = self._weighted_sum(piece, degree, _in_words(bits + self.bits))  # the integrand's steps cancel
+        if not value.is_finite():
+            return None
+        return value + (complex_error(bound) if self.function.is_continued else error(bound))
+
+    def _best_rule(self, piece: _Piece) -> tuple[int, arb, arb] | None:
+        """Return a degree, its error, and the size of the piece.
+
+        If f is analytic and at most M on the ellipse ρ, n nodes err by at most 64·M/(15·(ρ − 1)·ρ^(2n−1)) on [−1, 1].
+        """
+        best = None
+        with working(self._bound_bits(piece.halvings, piece.place_bits)):
+            least_bits = magnitude(piece.crude.rad()) - magnitude(self.tolerance)
+            for rho in _ELLIPSES:
+                if least_bits > 2 * self._most_nodes * log2(rho) and rho != _ELLIPSES[-1]:
+                    continue
+                radius = arb(rho)
+                box = acb(error(radius + 1 / radius), error(radius - 1 / radius)) * piece.half / 2 + piece.middle
+                values = self.function.analytic(self.path.at(box))
+                if not values.is_finite():
+                    break
+                size = values.abs_upper() * piece.half
+                first = 64 * size * radius / (15 * (radius - 1))
+                degree = self._degree(magnitude(first) - magnitude(self.tolerance) + 1, rho)
+                if degree is None or (best is not None and degree >= best[0]):
+                    if best is not None:
+                        break
+                    continue
+                best = degree, first / radius ** (2 * degree), size
+        return best
+
+    def _degree(self, bits: int, rho: float) -> int | None:
+        """Nodes cost more to find than most functions do to evaluate, so few degrees are used."""
+        if bits > 2 * self._most_nodes * log2(rho):
+            return None
+        ratio, degree = 1.25 if self.function.is_dear else 2, self._most_nodes
+        while (lower := 2 * int(degree / ratio / 2)) >= 2 and bits <= 2 * lower * log2(rho):
+            degree = lower
+        return degree
+
+    def _weighted_sum(self, piece: _Piece, degree: int, bits: int) -> Ball:
+        nodes, weights = _nodes(degree, _in_words(self.bits + _GUARD_BITS))
+        with working(bits):
+            centre, reach = self.path.at(piece.middle), ball_at(self.path.span, bits) * piece.half
+            offsets = [reach * node for node in nodes]
+            values = self.function.on_each([centre + offset for offset in offsets] + [centre - offset for offset in offsets])
+            if values is None:
+                return NAN
+            return sum(map(operator.mul, weights * 2, values), arb(0)) * piece.half

@@ -1,0 +1,219 @@
+"""The enclosure of an infinite sum or product: terms one by one as far as a cutoff, and an expansion beyond it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from math import prod
+from weakref import WeakKeyDictionary
+
+from flint import arb, ctx
+
+from astragal.analysis.expansions import verdicts
+from astragal.analysis.expansions.calculus import sum_beyond
+from astragal.analysis.expansions.effort import Approach, Rest
+from astragal.analysis.expansions.evaluation import expanded
+from astragal.analysis.expansions.failures import Diverges, NoExpansion, TooShort
+from astragal.analysis.expansions.monomials import X
+from astragal.analysis.expansions.ring import End, total
+from astragal.analysis.function import Function
+from astragal.analysis.integration import patience
+from astragal.analysis.periods import period_of
+from astragal.base.errors import DomainError, Undecided, located
+from astragal.base.limits import SUM_TERMS
+from astragal.base.progress import track
+from astragal.functions import ln
+from astragal.numbers import arithmetic
+from astragal.numbers.balls import NAN, Ball, complex_error, error
+from astragal.numbers.graph import arguments_of, ball_at, is_complex, is_constant, operation_of
+from astragal.numbers.number import Number, node
+from astragal.numbers.operation import Mode, Operation, Values
+
+_BLOCK = 256  # terms that are evaluated together
+_TERMS_PER_BIT, _DEAR_TERMS_PER_BIT = 2**12, 2**4
+_SAMPLES = 16  # terms that say how large the sum is
+
+
+def values_at(function: Function, places: Sequence[int], name: str = "k") -> Iterator[list[Ball]]:
+    """Yield the terms in blocks. Where balls fail or straddle a jump, exact arithmetic takes over, and names a pole."""
+    has_jumps = any(operation_of(step) is arithmetic.FLOOR for step in function.steps)
+    firsts = range(0, len(places), _BLOCK)
+    for first in track(firsts, "summing") if len(firsts) > 1 else firsts:
+        indices = places[first : first + _BLOCK]
+        values = None
+        with suppress(DomainError):
+            values = function.on_each(list(map(arb, indices)))
+        if function.is_continued:
+            yield values or [NAN]
+        elif values is None or (has_jumps and any(2 * v.rel_accuracy_bits() < ctx.prec for v in values)):
+            yield [_exactly(function, k, name) for k in indices]
+        else:
+            yield values
+
+
+def _exactly(function: Function, k: int, name: str) -> Ball:
+    with located(f"at {name} = {k}"):
+        return ball_at(function.at(k), ctx.prec)
+
+
+def sum_between(function: Function, start: int, stop: int) -> Ball:
+    return sum((sum(values, arb(0)) for values in values_at(function, range(start, stop))), arb(0))
+
+
+def _rest(function: Function, period: int, end: End) -> Rest:
+    """Sum from k = period·x on. On each residue class, whatever has that period is constant."""
+    classes = [expanded(function, end.term(X, period) + r).tidied(verdicts.persists) for r in range(period)]
+    if any(map(verdicts.does_not_vanish, classes)):
+        raise Diverges
+    f = total(end, classes).tidied(verdicts.is_too_large_to_integrate)
+    if verdicts.diverges_steadily(f):
+        raise Diverges
+    if not all(term.vanishes for term in classes):
+        raise TooShort
+    beyond = sum_beyond(f, only_at_the_cutoff=True).tidied(verdicts.persists)
+    if not beyond.vanishes:
+        raise Diverges if verdicts.does_not_vanish(beyond) else TooShort
+    return Rest.of(f, beyond)
+
+
+class Tail:
+    """The sum of a function's terms from `stop` on, to the working precision. This raises NoExpansion or Diverges."""
+
+    def __init__(self, function: Function, start: int, size: Callable[[int], arb]) -> None:
+        """`size` says how large the whole sum is, given an index from which the terms have settled."""
+        self._function = function
+        periods = sorted({1, period_of(function)})
+        for self._period in periods:
+            with suppress(NoExpansion):
+                self._approach = Approach(partial(_rest, function, self._period), max(-(-start // self._period), 0), True)
+                if self._approach.distance > self._most(ctx.prec):
+                    continue
+                value, bound, _ = self._approach.result
+                self._size = size(self.stop).max(value.abs_lower())
+                self._size = self._size if self._size > 0 else bound
+                if self.reaches(ctx.prec):
+                    return
+        raise NoExpansion
+
+    def _most(self, bits: int) -> int:
+        per_bit = _DEAR_TERMS_PER_BIT if self._function.is_dear else _TERMS_PER_BIT
+        return min(per_bit * bits, SUM_TERMS.most) // self._period
+
+    def reaches(self, bits: int) -> bool:
+        tolerance = (self._size * arb((1, -bits))).upper()
+        self._approach.refine(tolerance, ctx.prec, self._most(bits))
+        return bool(self._approach.result.error <= tolerance)
+
+    def is_sharp(self, bits: int) -> bool:
+        """Would so many bits be within reach too?"""
+        try:
+            return self.reaches(bits) if self._approach.result.falls_fast else self._approach.gains_by_its_order()
+        except NoExpansion:
+            return True
+
+    @property
+    def stop(self) -> int:
+        return self._period * self._approach.cutoff
+
+    @property
+    def value(self) -> Ball:
+        value, bound, _ = self._approach.result
+        if self._function.is_continued or is_complex(self._function.body):
+            return value + complex_error(bound)
+        return value.real + error(bound)
+
+
+def tail_of_a_sum(function: Function, start: int) -> Tail:
+    def size(stop: int) -> arb:
+        places = sorted({start, *(start + (stop - start) * j // _SAMPLES for j in range(_SAMPLES))})
+        values = (next(values_at(function, [k]))[0] for k in places)
+        return max((v.abs_upper() for v in values if v.is_finite()), default=arb(0))
+
+    try:
+        return Tail(function, start, size)
+    except Diverges:
+        raise DomainError("the sum diverges") from None
+
+
+def tail_of_a_product(function: Function, start: int) -> Tail:
+    """The tail is that of the sum of the logarithms."""
+    try:
+        for logarithm in logarithms_of(function.body):
+            with suppress(NoExpansion):
+                return Tail(Function(logarithm, function.is_inner), start, lambda stop: arb(1))
+    except Diverges:
+        raise DomainError("the product diverges, to zero or without a limit") from None
+    raise NoExpansion
+
+
+def logarithms_of(x: Number) -> Iterator[Number]:
+    """Yield ways to write the logarithm. Undoing a power saves expanding it."""
+    operation, arguments = operation_of(x), arguments_of(x)
+    if operation is arithmetic.REAL_POWER and not is_constant(arguments[0]):
+        yield arguments[1] * ln(arguments[0])
+    logarithm = operation_of(ln(2))
+    assert logarithm is not None
+    yield node(logarithm, x)
+
+
+def index_in(end: Function) -> int | None:
+    value = ball_at(end.body, ctx.prec) if is_constant(end.body) else NAN
+    return int(value.unique_fmpz()) if value.is_exact() and value.is_integer() else None
+
+
+_OUT_OF_REACH = "the tail has no bound that is close enough for so many digits"
+
+
+def _sum(mode: Mode, function: Function, first: Function) -> Ball:
+    if (start := index_in(first)) is None:
+        return NAN
+    try:
+        tail = tail_of_a_sum(function, start)
+    except NoExpansion:
+        raise Undecided(_OUT_OF_REACH) from None
+    SUM_TERMS.require(tail.stop - start)
+    return sum_between(function, start, tail.stop) + tail.value
+
+
+def _product(mode: Mode, function: Function, first: Function) -> Ball:
+    if (start := index_in(first)) is None:
+        return NAN
+    try:
+        tail = tail_of_a_product(function, start)
+    except NoExpansion:
+        raise Undecided(_OUT_OF_REACH) from None
+    SUM_TERMS.require(tail.stop - start)
+    return product_between(function, start, tail.stop) * tail.value.exp()
+
+
+def product_between(function: Function, start: int, stop: int) -> Ball:
+    return prod((prod(values) for values in values_at(function, range(start, stop))), start=arb(1))
+
+
+# For a function: the precision, ends and value of its last finite sum, which an outer sum then makes one term longer.
+_last_sums: WeakKeyDictionary[Function, tuple[int, int, int, Ball]] = WeakKeyDictionary()
+
+
+def _finite_sum(mode: Mode, function: Function, first: Function, last: Function) -> Ball:
+    start, end = index_in(first), index_in(last)
+    if start is None or end is None or end - start > SUM_TERMS.most // _SAMPLES:
+        return NAN
+    stop = max(end + 1, start)
+    precision, known_start, known_stop, known = _last_sums.get(function, (0, 0, 0, NAN))
+    if (precision, known_start) != (ctx.prec, start) or known_stop > stop:
+        known_stop, known = start, arb(0)
+    value = known + sum_between(function, known_stop, stop)
+    _last_sums[function] = ctx.prec, start, stop, value
+    return value
+
+
+SUM = Operation("enclosed sum", _sum, patience=patience)
+PRODUCT = Operation("enclosed product", _product, patience=patience)
+COMPLEX_PRODUCT = Operation("enclosed complex product", _product, values=Values.COMPLEX, patience=patience)
+FINITE_SUM = Operation("finite sum", _finite_sum)
+
+
+def _stored_product(mode: Mode, function: Function, parts: object, start: int) -> Ball:
+    return _product(mode, function, Function(Number(start)))
+
+
+Operation("geometric product", _stored_product)  # only in what release 0.1 stored

@@ -181,14 +181,16 @@ def _numerical(a: Terms, b: Terms) -> Number:
     with working(trials.BITS):
         if size(4 * _FAR) > 17 * size(_FAR):
             raise Undecided(_MAY_NOT_CONVERGE)
-    pairs: list[tuple[arb, arb]] = []
+    pairs: list[list[arb]] = []
 
     def convergent(n: int) -> arb:
         if not pairs:
-            pairs.extend([(arb(1), arb(0)), (ball(a, "a", 0), arb(1))])
+            pairs.extend([[arb(1), arb(0)], [ball(a, "a", 0), arb(1)]])
         for k in range(len(pairs) - 1, n + 1):
             top, bottom = ball(b, "b", k), ball(a, "a", k)
-            pairs.append(((bottom * pairs[-1][0] + top * pairs[-2][0]).mid(), (bottom * pairs[-1][1] + top * pairs[-2][1]).mid()))
+            pair = [bottom * last + top * before for last, before in zip(pairs[-1], pairs[-2])]
+            is_accurate = min(top.rel_accuracy_bits(), bottom.rel_accuracy_bits()) > ctx.prec // 2
+            pairs.append([part.mid() for part in pair] if is_accurate else pair)  # radii grow far faster than errors do
         return pairs[n + 1][0] / pairs[n + 1][1]
 
     with working(MOST_BITS):

@@ -9,12 +9,13 @@ from typing import Any
 from flint import arb, arb_series, ctx, fmpq
 
 from astragal.analysis import cauchy
+from astragal.analysis.divisors import bounded_quotient
 from astragal.base.errors import DomainError, InputError
 from astragal.base.scope import working
 from astragal.functions.formulas import substitute
 from astragal.functions.table import rules_of
 from astragal.numbers import tape
-from astragal.numbers.balls import NAN, Ball, compose, constant_term
+from astragal.numbers.balls import NAN, Ball, compose, constant_term, stopping_bits
 from astragal.numbers.complexes import Mirrored
 from astragal.numbers.graph import (
     arguments_of,
@@ -50,9 +51,9 @@ CONTINUED = Operation(  # a complex ball around a real value, and the same as a 
 class Function(Graded):
     """The graph of f(x). Unlike a closure it pickles, and can be run on Taylor series and complex balls."""
 
-    def __init__(self, body: Number, is_inner: bool = False) -> None:
+    def __init__(self, body: Number, useful_bits: int | None = None) -> None:
         self.body = body
-        self.is_inner = is_inner  # its parameters are balls, which may be wide
+        self.useful_bits = useful_bits  # of a value, if its parameters are balls
         self.defined_steps: dict[int, bool] = {}  # what ranges.py has found out, by the id of the step
 
     @property
@@ -76,6 +77,10 @@ class Function(Graded):
     def is_dear(self) -> bool:
         """Has it a function inside it?"""
         return any(isinstance(argument, Graded) for step in self.steps for argument in arguments_of(step))
+
+    def goal(self) -> int:
+        """Return the bits to which a sum or an integral of it is worth finding."""
+        return min(stopping_bits(), self.useful_bits or ctx.prec)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Function, (self.body,)
@@ -103,7 +108,7 @@ class Function(Graded):
     def analytic(self, x: Ball) -> Ball:
         """Return a ball that is finite only if f is analytic there, in its variable and its parameters."""
         try:
-            value = self.on(x, Mode.ANALYTIC)
+            value = tape.run(self.body, self.steps, x, Mode.ANALYTIC, bounded_quotient)
         except DomainError:  # off the axis, that only means that this ball will not do
             return NAN
         return value.value if isinstance(value, Mirrored) else value

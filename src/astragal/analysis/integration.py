@@ -86,7 +86,7 @@ def _to_infinity(function: Function, start: Number, side: int) -> Ball:
     try:
         approach = Approach(lambda far: _rest(expanded(function, far.term(X, side) + (start - side * base))), base)
         quadrature.sample([fmpq(0), *map(fmpq, _doublings(approach.distance))])
-        rest = _refined(approach, quadrature, least=ctx.prec)
+        rest = _refined(approach, quadrature, least=function.goal())
     except NoExpansion:
         return NAN
     except Diverges:
@@ -117,7 +117,7 @@ def _rest(f: Expansion) -> Rest:
     beyond = integral_beyond(f, only_at_the_cutoff=True).tidied(verdicts.persists)
     if not beyond.vanishes:
         raise Diverges if verdicts.does_not_vanish(beyond) else TooShort
-    return Rest.of(f, beyond)
+    return Rest.of(f, beyond, is_a_sum=False)
 
 
 def _on_balls(mode: Mode, function: Function, a: Function, b: Function) -> Ball:

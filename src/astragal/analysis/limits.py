@@ -172,7 +172,7 @@ def _on_balls(mode: Mode, function: Function, place: Function, way: int, at_inte
         first, rest = _near(function, place.body, way, end).apart(ONE, 0)
         if not rest.vanishes:
             raise TooShort
-        return Rest(first[0], first[0].rad(), falls_fast=False)
+        return Rest(first[0], first[0].rad())
 
     try:
         with working(ctx.prec + trials.BITS):

@@ -21,7 +21,8 @@ from astragal.numbers.number import Number, apply, inf, node, redone
 from astragal.numbers.operation import Mode, Operation, Values
 from astragal.numbers.standings import Graded, unnoted, weakest
 
-_LEAST_BITS = 32  # to work at, however wide a parameter is
+_LEAST_BITS = 64  # to work at, however wide a parameter is
+_SPARE_BITS = 2  # beyond those that the parameters have
 _SOMEWHERE = fmpq(5, 13)  # of the way along an interval: no place where anything is likely to happen
 
 
@@ -103,7 +104,7 @@ def somewhere_between(lower: Number, upper: Number, is_whole: bool = False) -> N
     return lower if is_whole else lower + (upper - lower) * _SOMEWHERE
 
 
-def _bound(template: Function, balls: Sequence[Ball], values: Sequence[Number]) -> Function:
+def _bound(template: Function, balls: Sequence[Ball], values: Sequence[Number], useful_bits: int) -> Function:
     """Give each parameter its value. A complex ball stays a step, so that whatever uses it is checked to be analytic."""
     if not any(operation_of(step) is PARAMETER for step in template.steps):
         return template
@@ -114,18 +115,19 @@ def _bound(template: Function, balls: Sequence[Ball], values: Sequence[Number]) 
         variable, place = arguments_of(step)
         return values[place] if isinstance(balls[place], arb) else node(CONTINUED, variable, (balls[place], values[place]))
 
-    return Function(redone(template.body, template.steps, replacement), is_inner=True)
+    return Function(redone(template.body, template.steps, replacement), useful_bits)
 
 
 def _on_balls(mode: Mode, nest: Nest, *balls: Ball) -> Ball:
     if mode is Mode.TAYLOR or (mode is Mode.COMPLEX and not all(isinstance(ball, arb) for ball in balls)):
         return NAN
     accuracy = min(max(ball.rel_accuracy_bits(), ball.rel_one_accuracy_bits(), 0) for ball in balls)
-    if nest.operation.standing == "numerical" and (mode.is_smooth or accuracy < min(ctx.prec // 2, _LEAST_BITS)):
+    if nest.operation.standing == "numerical" and (mode.is_smooth or accuracy < min(ctx.prec, _LEAST_BITS) // 2):
         return NAN
     values = list(map(held, balls))
     with working(min(ctx.prec, accuracy + _LEAST_BITS)), unnoted(), suppress(Undecided):
-        return nest.operation.ball(Mode.REAL, *(_bound(template, balls, values) for template in nest.templates))
+        functions = (_bound(template, balls, values, accuracy + _SPARE_BITS) for template in nest.templates)
+        return nest.operation.ball(Mode.REAL, *functions)
     return NAN
 
 

@@ -13,7 +13,7 @@ from astragal.analysis import trials
 from astragal.analysis.expansions import verdicts
 from astragal.analysis.expansions.calculus import bound_beyond
 from astragal.analysis.expansions.constants import Constant, constant
-from astragal.analysis.expansions.effort import Approach, Rest
+from astragal.analysis.expansions.effort import Approach, Rest, farther
 from astragal.analysis.expansions.elementary import Factored
 from astragal.analysis.expansions.evaluation import expanded
 from astragal.analysis.expansions.failures import Diverges, NoExpansion
@@ -98,8 +98,7 @@ def _rest(function: Function, end: End) -> Rest:
         logs = monomial.logs.rational
         if logs is None or logs.q != 1 or logs < 0 or shifted(monomial, -1).power.sign <= 0:
             raise NoExpansion
-    rest = Rest.of(f, bound_beyond(end, others.majorant, is_a_sum=True))
-    return rest._replace(value=powers)
+    return Rest(powers, bound_beyond(end, others.majorant, is_a_sum=True).supremum(), farther(f, is_a_sum=True))
 
 
 def _tail(function: Function, start: int, size: arb) -> tuple[int, Ball]:

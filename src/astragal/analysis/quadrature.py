@@ -73,7 +73,7 @@ class Quadrature:
     """The integral of f(path(s)) over s, at the working precision."""
 
     def __init__(self, function: Function, path: Path) -> None:
-        self.function, self.path, self.bits = function, path, ctx.prec
+        self.function, self.path, self.bits = function, path, function.goal()
         self.tolerance = arb(0)  # for each piece
         self._most_nodes = 2 * ceil(self.bits / _BITS_PER_NODE / 2) + 4
 
@@ -116,8 +116,8 @@ class Quadrature:
 
     def _most_pieces(self) -> int:
         if self.function.is_dear:
-            return _DEAR_PIECES_PER_BIT * self.bits
-        return (_INNER_PIECES_PER_BIT if self.function.is_inner else _PIECES_PER_BIT) * self.bits
+            return _DEAR_PIECES_PER_BIT * ctx.prec
+        return (_INNER_PIECES_PER_BIT if self.function.useful_bits else _PIECES_PER_BIT) * ctx.prec
 
     @staticmethod
     def _urgency(piece: _Piece) -> tuple[float, int]:
@@ -140,7 +140,7 @@ class Quadrature:
         place_bits = self._place_bits(middle, half)
         with working(self._bound_bits(halvings, place_bits)):
             values = self._range(middle + error(arb(half)))
-            if not values.is_finite() and halvings > 2 * min(self.bits, 4 * _BOUND_BITS):
+            if not values.is_finite() and halvings > 2 * min(self.bits + _GUARD_BITS, 4 * _BOUND_BITS):
                 raise Unbounded(self.path.at(middle))
             crude = values * 2 * half
         if crude.is_finite():
@@ -148,9 +148,7 @@ class Quadrature:
         return _Piece(middle, half, halvings, place_bits, crude)
 
     def _settled(self, piece: _Piece) -> Ball | None:
-        if not piece.crude.is_finite():
-            return None
-        if piece.crude.rad() <= self.tolerance:
+        if piece.crude.is_finite() and piece.crude.rad() <= self.tolerance:
             return piece.crude
         if (rule := self._best_rule(piece)) is None:
             return None
@@ -170,7 +168,7 @@ class Quadrature:
         """
         best = None
         with working(self._bound_bits(piece.halvings, piece.place_bits)):
-            least_bits = magnitude(piece.crude.rad()) - magnitude(self.tolerance)
+            least_bits = magnitude(piece.crude.rad()) - magnitude(self.tolerance) if piece.crude.is_finite() else 0
             for rho in _ELLIPSES:
                 if least_bits > 2 * self._most_nodes * log2(rho) and rho != _ELLIPSES[-1]:
                     continue

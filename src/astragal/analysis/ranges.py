@@ -11,12 +11,14 @@ from flint import arb, ctx, fmpq
 
 from astragal.analysis import shapes
 from astragal.analysis.boxes import MOST_HALVINGS, Box, halves, precision_for
+from astragal.analysis.divisors import BallOf, bounded_quotient
 from astragal.analysis.function import Function, Interval
 from astragal.base.errors import DomainError, Undecided, located
 from astragal.functions.table import rules_of
 from astragal.numbers import arithmetic, tape
-from astragal.numbers.balls import NAN, horner, hull, integer_power, sign, simplest_between
+from astragal.numbers.balls import NAN, Ball, horner, hull, integer_power, sign, simplest_between
 from astragal.numbers.graph import (
+    apply_to_balls,
     arguments_of,
     ball_at,
     is_complex,
@@ -36,7 +38,11 @@ _WITNESS_BITS = 2048
 
 def range_on(function: Function, x: arb) -> arb:
     """Enclose f at the points of its interval that lie in the ball."""
-    return tape.run(function.body, function.steps, x, Mode.REAL, partial(_may_clip, function))
+    return tape.run(function.body, function.steps, x, Mode.REAL, partial(_rescued, function))
+
+
+def _rescued(function: Function, step: Number, ball_of: BallOf) -> Ball:
+    return apply_to_balls(step, ball_of, Mode.RANGE) if _may_clip(function, step) else bounded_quotient(step, ball_of)
 
 
 def over(function: Function, lower: fmpq | arb, upper: fmpq | arb) -> tuple[arb, arb, arb]:

@@ -64,4 +64,4 @@ def _attempt(c: Expansion) -> Rest:
     if Factored(solution).side() < 0 or not relative.supremum() <= HALF:
         raise TooWide
     total = bound_beyond(end, relative.at_most(2).majorant, is_a_sum=True)  # |log(1 + u)| ≤ 2|u|
-    return Rest(solution.at_the_cutoff()[0], total.supremum(), falls_fast=False)
+    return Rest(solution.at_the_cutoff()[0], total.supremum())

@@ -72,7 +72,7 @@ def _rest(function: Function, period: int, end: End) -> Rest:
     beyond = sum_beyond(f, only_at_the_cutoff=True).tidied(verdicts.persists)
     if not beyond.vanishes:
         raise Diverges if verdicts.does_not_vanish(beyond) else TooShort
-    return Rest.of(f, beyond)
+    return Rest.of(f, beyond, is_a_sum=True)
 
 
 class Tail:
@@ -90,7 +90,7 @@ class Tail:
                 value, bound, _ = self._approach.result
                 self._size = size(self.stop).max(value.abs_lower())
                 self._size = self._size if self._size > 0 else bound
-                if self.reaches(ctx.prec):
+                if self.reaches(function.goal()):
                     return
         raise NoExpansion
 
@@ -100,13 +100,13 @@ class Tail:
 
     def reaches(self, bits: int) -> bool:
         tolerance = (self._size * arb((1, -bits))).upper()
-        self._approach.refine(tolerance, ctx.prec, self._most(bits))
+        self._approach.refine(tolerance, bits, self._most(max(bits, ctx.prec)))
         return bool(self._approach.result.error <= tolerance)
 
     def is_sharp(self, bits: int) -> bool:
         """Would so many bits be within reach too?"""
         try:
-            return self.reaches(bits) if self._approach.result.falls_fast else self._approach.gains_by_its_order()
+            return self.reaches(bits) if self._approach.result.farther else self._approach.gains_by_its_order()
         except NoExpansion:
             return True
 
@@ -139,7 +139,7 @@ def tail_of_a_product(function: Function, start: int) -> Tail:
     try:
         for logarithm in logarithms_of(function.body):
             with suppress(NoExpansion):
-                return Tail(Function(logarithm, function.is_inner), start, lambda stop: arb(1))
+                return Tail(Function(logarithm, function.useful_bits), start, lambda stop: arb(1))
     except Diverges:
         raise DomainError("the product diverges, to zero or without a limit") from None
     raise NoExpansion

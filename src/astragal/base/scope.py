@@ -1,7 +1,5 @@
 """The one place where flint's global precision and series cap are set."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from threading import RLock
 
 from flint import ctx
@@ -10,13 +8,25 @@ from flint import ctx
 LOCK = RLock()
 
 
-@contextmanager
-def working(precision: int, length: int | None = None) -> Iterator[None]:
+class working:  # noqa: N801 (a class is several times quicker to enter than a generator)
     """Compute with `precision` bits, and flint's series to `length` terms; then restore the caller's settings."""
-    with LOCK:
-        before = ctx.prec, ctx.cap
+
+    __slots__ = ("_before", "_length", "_precision")
+
+    def __init__(self, precision: int, length: int | None = None) -> None:
+        self._precision, self._length = precision, length
+
+    def __enter__(self) -> None:
+        LOCK.acquire()
+        self._before = ctx.prec, ctx.cap
         try:
-            ctx.prec, ctx.cap = precision, length or ctx.cap
-            yield
-        finally:
-            ctx.prec, ctx.cap = before
+            ctx.prec = self._precision
+            if self._length:
+                ctx.cap = self._length
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_: object) -> None:
+        ctx.prec, ctx.cap = self._before
+        LOCK.release()

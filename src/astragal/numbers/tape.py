@@ -31,11 +31,11 @@ def steps_of(body: Node) -> list[Any]:
 
 
 def run(
-    body: Node, steps: Sequence[Node], argument: Ball, mode: Mode, may_clip: Callable[[Any], bool] | None = None
+    body: Node, steps: Sequence[Node], argument: Ball, mode: Mode, rescue: Callable[..., Ball] | None = None
 ) -> Ball:
     """Return the value of `body` at the working precision, or NaN if any step of it is not finite.
 
-    A step that is not finite is tried again in RANGE mode, if `may_clip` proves that it is defined.
+    `rescue` gets such a step and the balls of the earlier ones, and may find a finite ball for it after all.
     """
     values: dict[int, Ball] = {}
 
@@ -55,8 +55,8 @@ def run(
             value = _mirrored(node, ball_of)
         else:  # between its jumps a floor is constant, and so is whatever is made from it
             value = apply_to_balls(node, ball_of, mode if any(map(varies, node._arguments)) else Mode.REAL)
-        if value is NAN and may_clip is not None and may_clip(node):
-            value = apply_to_balls(node, ball_of, Mode.RANGE)
+        if value is NAN and rescue is not None:
+            value = rescue(node, ball_of)
         if value is NAN:
             return NAN
         values[id(node)] = value

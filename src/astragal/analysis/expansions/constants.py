@@ -20,6 +20,8 @@ _BLUR = fmpq(1, 2**100)
 _SIMPLE_BITS = 32  # of a fraction that a constant is suspected to be
 _MOST_BITS = 1000  # in the size of a constant, so that it fits a float
 
+Form = dict["Constant | None", fmpq]
+
 remembered = lru_cache(maxsize=4096)
 _known: WeakValueDictionary[Hashable, Constant] = WeakValueDictionary()
 
@@ -31,6 +33,8 @@ class Constant:
         self.number = number
         self.rational = rational_of(number)
         self._parts = parts
+        # As a rational combination of others, so that a sum is recognised without a proof. None stands for 1.
+        self.form: Form = {self: fmpq(1)} if self.rational is None else {None: self.rational}
 
     @property
     def real(self) -> Constant:
@@ -75,7 +79,9 @@ class Constant:
 def _sum(a: Constant, b: Constant) -> Constant:
     if ZERO in (a, b):
         return a if b is ZERO else b
-    return constant(a.number + b.number)
+    if a.imag is not ZERO or b.imag is not ZERO:
+        return _paired(a.real + b.real, a.imag + b.imag)
+    return _combination({part: a.form.get(part, 0) + b.form.get(part, fmpq(0)) for part in a.form | b.form})
 
 
 @remembered
@@ -84,7 +90,27 @@ def _product(a: Constant, b: Constant) -> Constant:
         return ZERO
     if UNIT in (a, b):
         return a if b is UNIT else b
+    if a.imag is not ZERO or b.imag is not ZERO:
+        return _paired(a.real * b.real + -(a.imag * b.imag), a.real * b.imag + a.imag * b.real)
+    for factor, other in ((a.rational, b), (b.rational, a)):
+        if factor is not None:
+            return _combination({part: factor * weight for part, weight in other.form.items()})
     return constant(a.number * b.number)
+
+
+def _combination(form: Form) -> Constant:
+    form = {part: weight for part, weight in form.items() if weight}
+    if not form.keys() - {None}:
+        return constant(form.get(None, 0))
+    if (known := _known.get(_key(form))) is not None:
+        return known
+    number = sum(((1 if part is None else part.number) * Number(weight) for part, weight in form.items()), Number(0))
+    _known[_key(form)] = found = _irrational(number, form)
+    return found
+
+
+def _key(form: Form) -> Hashable:
+    return frozenset((part, weight.p, weight.q) for part, weight in form.items())
 
 
 def constant(value: Real) -> Constant:
@@ -104,7 +130,7 @@ def _paired(real: Constant, imag: Constant) -> Constant:
     return _known.setdefault((real, imag), Constant(rectangular(real.number, imag.number), (real, imag)))
 
 
-def _irrational(x: Number) -> Constant:
+def _irrational(x: Number, form: Form | None = None) -> Constant:
     ball = ball_at(x, _BITS)
     if not ball.is_finite() or magnitude(ball) > _MOST_BITS:
         raise NoExpansion
@@ -116,7 +142,9 @@ def _irrational(x: Number) -> Constant:
     near = _known.get(key)
     if near is not None and (same(near.number, x) or is_provably_zero(near.number - x)):
         return near
-    _known[key] = new = Constant(x)
+    new = Constant(x)
+    new.form = form or new.form
+    _known[key] = _known[_key(new.form)] = new
     return new
 
 

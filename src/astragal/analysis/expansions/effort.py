@@ -1,13 +1,15 @@
 """Choosing the cutoff and the order. No proof rests on the choice."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from math import ceil, log2
 from typing import Generic, NamedTuple, TypeVar
 
 from flint import arb, ctx
 
+from astragal.analysis.expansions.calculus import bound_beyond
 from astragal.analysis.expansions.failures import NoExpansion, TooShort, TooWide
+from astragal.analysis.expansions.monomials import modulus
 from astragal.analysis.expansions.ring import End, Expansion
 from astragal.base.errors import AstragalError
 from astragal.numbers.balls import Ball, magnitude
@@ -19,7 +21,7 @@ _ROUGH_ORDER, _LONGEST_ROUGH_ORDER = 6, 48
 _NEAREST, _FARTHEST = 4, 2**640  # in the search for a range on which there is an expansion at all
 _BITS_PER_ORDER = 6  # that each power of t is to gain, so the cutoff goes well past where the expansion begins to hold
 _SLOW = 2**24  # a distance beyond which it is squared
-_MOST_ATTEMPTS = 64
+_MOST_ATTEMPTS = 100
 _GAIN = 64
 
 
@@ -28,13 +30,19 @@ class Rest(NamedTuple):
 
     value: Ball
     error: arb
-    falls_fast: bool  # faster than any power, so that it is only bounded
+    farther: Callable[[End], arb] | None = None  # if the value is zero, the error past a later cutoff
 
     @staticmethod
-    def of(f: Expansion, rest: Expansion) -> "Rest":
+    def of(f: Expansion, rest: Expansion, is_a_sum: bool) -> "Rest":
         """Read the expansion of the sum or the integral of f."""
-        falls_fast = not rest.terms and all(monomial.scale for monomial in (*f.terms, *f.errors))
-        return Rest(*rest.at_the_cutoff(), falls_fast)
+        return Rest(*rest.at_the_cutoff(), farther(f, is_a_sum))
+
+
+def farther(f: Expansion, is_a_sum: bool) -> Callable[[End], arb] | None:
+    """What falls faster than any power is only bounded, and the same bounds serve for a later cutoff."""
+    if not all(modulus(monomial).scale for monomial in (*f.terms, *f.errors)):
+        return None
+    return lambda end: bound_beyond(end, f.majorant, is_a_sum).supremum()
 
 
 class Approach(Generic[T]):
@@ -69,16 +77,18 @@ class Approach(Generic[T]):
 
         An asymptotic series needs a distance of at least `least`.
         """
-        if not self.result.falls_fast and self.result.error > tolerance:
-            self.order += ctx.prec // _BITS_PER_ORDER
+        if self.result.farther is None and self.result.error > tolerance:
+            self.order += min(magnitude(self.result.error) - magnitude(tolerance), ctx.prec) // _BITS_PER_ORDER + 1
             self._move_to(max(self.distance << (_BITS_PER_ORDER - 2), least), most)
         gain = float(self.order)  # in bits, for each doubling of the distance
         for _ in range(_MOST_ATTEMPTS):
             error, distance = self.result.error, self.distance
             if error <= tolerance or distance >= most:
                 return
-            if self.result.falls_fast:
-                self._move_to(distance * 3 // 2 if distance < _SLOW else distance * _stride(distance), most)
+            if (bound := self.result.farther) is not None:
+                self.distance = min(distance * 4 // 3 if distance < _SLOW else distance * _stride(distance), most)
+                with suppress(TooWide):
+                    self.result = self.result._replace(error=bound(End(self.cutoff, self.order)))
                 continue
             doublings = (magnitude(error) - magnitude(tolerance) + 2) / gain
             if doublings > most.bit_length():

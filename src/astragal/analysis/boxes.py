@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 
 from flint import fmpq
 
-from astragal.analysis.function import Interval
+from astragal.analysis.function import Function, Interval
 from astragal.base.scope import working
 
 Box = tuple[fmpq, fmpq]
@@ -12,7 +12,13 @@ Box = tuple[fmpq, fmpq]
 # The effort of one search: how many boxes it looks at, and how often it halves one.
 MOST_BOXES = 40_000
 MOST_HALVINGS = 300
+_DEAR = 100
 _NAMED_PLACES = 3
+
+
+def share_of(function: Function, boxes: int) -> int:
+    """A function with a sum or an integral in it gets fewer boxes."""
+    return boxes // _DEAR if function.is_dear and not function.has_series else boxes
 
 
 def precision_for(box: Box) -> AbstractContextManager[None]:

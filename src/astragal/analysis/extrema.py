@@ -7,7 +7,7 @@ from itertools import count
 
 from flint import arb, ctx, fmpq
 
-from astragal.analysis.boxes import MOST_BOXES, Box, describe_boxes, halves, merged, precision_for
+from astragal.analysis.boxes import MOST_BOXES, Box, describe_boxes, halves, merged, precision_for, share_of
 from astragal.analysis.function import Function, Interval, as_callable
 from astragal.analysis.ranges import over
 from astragal.analysis.roots import only_root
@@ -106,7 +106,7 @@ def _search(function: Function, whole: Box) -> tuple[arb, list[Box], list[Box]]:
     """
     with precision_for(whole):
         floor = _raised(_raised(arb.neg_inf(), function.on(arb(whole[0]))), function.on(arb(whole[1])))
-    level, budget = [whole], MOST_BOXES
+    level, budget = [whole], share_of(function, MOST_BOXES)
     concave: list[tuple[arb, Box]] = []
     constant: list[tuple[arb, Box]] = []
 

@@ -32,7 +32,7 @@ from astragal.numbers.graph import (
 from astragal.numbers.literals import is_formula
 from astragal.numbers.number import Number, Real, apply, describe, node, redone
 from astragal.numbers.operation import Mode, Operation
-from astragal.numbers.pairs import parts_of, rectangular
+from astragal.numbers.pairs import by_parts
 from astragal.numbers.standings import Graded, keeps_standing
 
 _MARGIN = fmpq(1, 2**100)  # on both sides of a point, within which a branch must go one way for a derivative
@@ -65,7 +65,7 @@ class Function(Graded):
         return tape.steps_of(self.body)
 
     @cached_property
-    def _has_series(self) -> bool:
+    def has_series(self) -> bool:
         return all(map(_has_a_rule_for_series, self.steps))
 
     @cached_property
@@ -90,12 +90,6 @@ class Function(Graded):
         other = Function(body)
         other.defined_steps = self.defined_steps
         return other
-
-    def by_parts(self, tool: Callable[[Function], Number]) -> Number:
-        """Apply a linear tool for real functions: to each part, if this one is complex."""
-        if not is_complex(self.body):
-            return tool(self)
-        return rectangular(*(tool(self.part(part)) for part in parts_of(self.body)))
 
     def at(self, x: Real) -> Number:
         """Return f(x), exact wherever each step is."""
@@ -124,7 +118,7 @@ class Function(Graded):
         """Enclose f(ξ), f′(ξ), f″(ξ)/2, … for every ξ in the ball. All are NaN unless f is smooth there."""
         if length == 1:
             return [self.on(x)]
-        if not self._has_series:
+        if not self.has_series:
             if not self.on(x).is_finite():
                 return [NAN] * length
             return cauchy.taylor(partial(self.on, mode=Mode.ANALYTIC), x, length)
@@ -246,4 +240,4 @@ def derivative(f: Callable[[Number], Real], x: Real) -> Number:
     point = taken(Number(x))
     require_real(point, "the point of a derivative")
     function = trace(f, point - _MARGIN, point + _MARGIN)
-    return function.by_parts(lambda part: apply(_DERIVATIVE, part, point))
+    return by_parts(function.body, lambda part: apply(_DERIVATIVE, Function(part), point))

@@ -23,8 +23,10 @@ def held(ball: Ball) -> Number:
     return node(_HELD, ball.real)
 
 
-def holds_a_ball(x: Number) -> bool:
-    return any(operation_of(step) in (_HELD, _HELD_COMPLEX) for step in nodes_under(x))
+def held_in(x: Number) -> frozenset[int]:
+    """Return the identities of the balls that x holds."""
+    steps = nodes_under(x, lambda step: standing_of(step) not in ROUGH)
+    return frozenset(id(step) for step in steps if operation_of(step) in (_HELD, _HELD_COMPLEX))
 
 
 def is_provably_zero(x: Number) -> bool:

@@ -1,7 +1,6 @@
 """Integrals: enclosed where each end is regular or has an expansion, and otherwise numerical."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 from flint import arb, ctx
 
@@ -11,6 +10,7 @@ from astragal.analysis.function import Function, as_callable, open_trace, outer_
 from astragal.analysis.held import held
 from astragal.analysis.nesting import Running, at_a_sample, nested, somewhere_between
 from astragal.analysis.quadrature import Path, Unbounded
+from astragal.analysis.separation import separated
 from astragal.analysis.tanh_sinh import Side, along, unit_integral
 from astragal.base.errors import InputError, Undecided
 from astragal.base.scope import working
@@ -18,7 +18,7 @@ from astragal.numbers.balls import NAN, Ball, complex_error
 from astragal.numbers.graph import ball_at, is_complex, is_constant, taken
 from astragal.numbers.number import Number, Real, inf, node
 from astragal.numbers.operation import Mode, Operation, real_only
-from astragal.numbers.pairs import parts_of, rectangular
+from astragal.numbers.pairs import by_parts
 from astragal.numbers.standings import ROUGH, keeps_standing
 
 _RIGOROUS_BITS = 16  # of the trial that must be right, for an enclosure to be taken up
@@ -51,35 +51,47 @@ def integral(f: Callable[[Number], Real], lower: Real, upper: Real) -> Number:
         return Number(0) if a == b else -integral(f, b, a)
     variable, body = open_trace(f, a, b)
     if outer_variables(variable, body):
-        return _inner(variable, body, (a, b))
-    return Function(body).by_parts(lambda function: _of_a_function(function, a, b))
+        return by_parts(body, lambda part: _with_fixed_ends(variable, part, a, b))
+    return by_parts(body, lambda part: _of_a_function(Function(part), a, b))
+
+
+def _with_fixed_ends(variable: Number, body: Number, a: Number, b: Number) -> Number:
+    factor, rest = separated(body, variable)
+    if outer_variables(variable, rest):
+        return factor * _inner(variable, rest, a, b)
+    return factor * _of_a_function(Function(rest), a, b)
 
 
 def _with_varying_ends(f: Callable[[Number], Real], a: Number, b: Number) -> Number:
-    """A change of variable moves what varies into the integrand."""
     if (a.is_infinite and a > 0) or (b.is_infinite and b < 0):
         return -_with_varying_ends(f, b, a)
+    try:
+        variable, whole = open_trace(f, -inf, inf)
+    except Exception:  # on the whole line it may branch, or leave its domain
+        return _on_a_fixed_range(f, a, b)
+
+    def of_a_part(body: Number) -> Number:
+        factor, rest = separated(body, variable)
+        if outer_variables(variable, rest):
+            return _on_a_fixed_range(Function(body).at, a, b)
+        return factor * _on_a_fixed_range(Function(rest).at, a, b, Running(Function(rest), a, b))
+
+    return by_parts(whole, of_a_part)
+
+
+def _on_a_fixed_range(f: Callable[[Number], Real], a: Number, b: Number, running: Running | None = None) -> Number:
+    """A change of variable moves what varies into the integrand."""
     if a.is_infinite or b.is_infinite:
         far = inf
         variable, body = open_trace(lambda u: f(b - u if a.is_infinite else a + u), Number(0), far)
     else:
         far = Number(1)
         variable, body = open_trace(lambda u: (b - a) * Number(f(a + (b - a) * u)), Number(0), far)
-    return _inner(variable, body, (Number(0), far), _running(f, a, b))
+    return by_parts(body, lambda part: _inner(variable, part, Number(0), far, running))
 
 
-def _running(f: Callable[[Number], Real], a: Number, b: Number) -> Running | None:
-    with suppress(Exception):  # on the whole line it may branch, or leave its domain
-        variable, body = open_trace(f, -inf, inf)
-        if not (is_complex(body) or outer_variables(variable, body)):
-            return Running(Function(body), a, b)
-    return None
-
-
-def _inner(variable: Number, body: Number, ends: tuple[Number, Number], running: Running | None = None) -> Number:
-    if is_complex(body):
-        return rectangular(*(_inner(variable, part, ends) for part in parts_of(body)))
-    candidates = (nested(way, variable, [body, *ends], running) for way in (integration.INTEGRAL, _NUMERICAL))
+def _inner(variable: Number, body: Number, a: Number, b: Number, running: Running | None = None) -> Number:
+    candidates = (nested(way, variable, [body, a, b], running) for way in (integration.INTEGRAL, _NUMERICAL))
     return trials.first_that_works(candidates, at_a_sample, "integral")
 
 

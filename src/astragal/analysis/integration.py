@@ -66,8 +66,8 @@ def _from_an_end(function: Function, end: Number, other: Number) -> Ball:
         approach = Approach(lambda near: _rest(integrand(near)))
         quadrature.sample([fmpq(1, approach.cutoff), fmpq(1)])
         rest = _refined(approach, quadrature, least=0)
-    except NoExpansion:  # it may still be bounded
-        return plain(function, end, other)
+    except NoExpansion:  # it may still be bounded, and then needs as many pieces as there are bits
+        return NAN if function.is_dear else plain(function, end, other)
     except Diverges:
         raise DomainError(f"the integral diverges at {place_of(end)}") from None
     breaks = [1 / fmpq(x) for x in reversed(_doublings(approach.cutoff))]

@@ -16,7 +16,7 @@ from astragal.analysis.expansions.failures import Diverges, NoExpansion, TooShor
 from astragal.analysis.expansions.monomials import ONE, T, X, is_positive, trend
 from astragal.analysis.expansions.ring import End, Expansion
 from astragal.analysis.function import Function, as_callable, trace
-from astragal.analysis.held import holds_a_ball, is_provably_zero
+from astragal.analysis.held import held_in, is_provably_zero
 from astragal.analysis.integration import patience
 from astragal.base.errors import DomainError, InputError, NotReal, Undecided
 from astragal.base.scope import working
@@ -139,7 +139,7 @@ def _by_an_expansion(function: Function, place: Number, way: int, at_integers: b
         raise DomainError(f"there is no finite limit{over}") from None
     if value.is_infinite:
         return weakened(value, function.standing)
-    if holds_a_ball(value):
+    if held_in(value):
         return node(_LIMIT if is_real else _COMPLEX_LIMIT, function, Function(place), way, at_integers)
     return weakened(_simplest(value) if is_real else as_complex(value), function.standing)
 

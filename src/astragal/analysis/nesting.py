@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
+from astragal.analysis.antiderivatives import from_nearby
 from astragal.analysis.expansions.ring import Expansion
 from astragal.analysis.function import CONTINUED, PARAMETER, Function, outer_variables
 from astragal.analysis.held import held
+from astragal.analysis.integration import INTEGRAL
 from astragal.analysis.running import running_total
 from astragal.base.errors import Undecided
 from astragal.base.scope import working
@@ -126,8 +129,10 @@ def _on_balls(mode: Mode, nest: Nest, *balls: Ball) -> Ball:
         return NAN
     values = list(map(held, balls))
     with working(min(ctx.prec, accuracy + _LEAST_BITS)), unnoted(), suppress(Undecided):
-        functions = (_bound(template, balls, values, accuracy + _SPARE_BITS) for template in nest.templates)
-        return nest.operation.ball(Mode.REAL, *functions)
+        bind = partial(_bound, balls=balls, values=values, useful_bits=accuracy + _SPARE_BITS)
+        if nest.running and nest.operation is INTEGRAL and (value := from_nearby(*map(bind, nest.running))).is_finite():
+            return value
+        return nest.operation.ball(Mode.REAL, *map(bind, nest.templates))
     return NAN
 
 

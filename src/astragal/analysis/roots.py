@@ -6,7 +6,7 @@ from math import prod
 from flint import arb, ctx, fmpq, fmpz_poly
 
 from astragal.analysis.annihilators import annihilator
-from astragal.analysis.boxes import MOST_BOXES, MOST_HALVINGS, Box, describe_boxes, halves, merged, precision_for
+from astragal.analysis.boxes import MOST_BOXES, MOST_HALVINGS, Box, describe_boxes, halves, merged, precision_for, share_of
 from astragal.analysis.function import Function, Interval
 from astragal.analysis.ranges import over
 from astragal.base.errors import AstragalError, Undecided
@@ -58,7 +58,7 @@ def roots(f: Callable[[Number], Real], lower: Real, upper: Real) -> tuple[Number
 def _subdivided(function: Function, start: fmpq, stop: fmpq) -> tuple[list[Box], list[Box]]:
     """Return boxes where f is strictly monotone, and boxes left unsettled. Outside them f has no root."""
     monotone, zero, level = [], [], [(start, stop)]
-    budget = MOST_BOXES
+    budget = share_of(function, MOST_BOXES)
     for _ in range(MOST_HALVINGS):
         if not level or (budget := budget - len(level)) < 0:
             break

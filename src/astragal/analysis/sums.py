@@ -9,9 +9,10 @@ from flint import arb, ctx
 from astragal.analysis import extrapolation, poles, summation, trials
 from astragal.analysis.acceleration import MOST_BITS, is_dear_to_call
 from astragal.analysis.expansions.failures import NoExpansion
-from astragal.analysis.function import Function, as_callable, open_trace
+from astragal.analysis.function import Function, as_callable, open_trace, outer_variables
 from astragal.analysis.hypergeometric import hypergeometric_sum, rational_product
 from astragal.analysis.nesting import at_a_sample, nested, running_sum
+from astragal.analysis.separation import separated
 from astragal.analysis.sequences import InnerSequence, Sequence, index_of, sequence_of
 from astragal.base.errors import DomainError, Undecided, located, reason_of
 from astragal.base.limits import ITEMS
@@ -23,7 +24,7 @@ from astragal.numbers.decide import accurate_ball
 from astragal.numbers.graph import ball_at, is_complex, is_constant, require_real
 from astragal.numbers.number import Number, Real, inf, node
 from astragal.numbers.operation import Mode, Operation, real_only
-from astragal.numbers.pairs import parts_of, rectangular
+from astragal.numbers.pairs import by_parts, rectangular
 from astragal.numbers.standings import keeps_standing
 
 _LEADING_FACTORS = 2**8  # factors of a numerical product that may be negative or zero
@@ -46,7 +47,7 @@ def infinite_sum(term: Callable[[Real], Real], start: Real = 0) -> Number:
     terms = sequence_of(term, start)
     if isinstance(terms, Sequence):
         return _by_the_first_way(_WAYS_TO_SUM, terms)
-    return _by_parts(terms.body, lambda body: _inner((summation.SUM, _NUMERICAL_SUM), terms, body, "sum"))
+    return by_parts(terms.body, lambda body: _inner_sum(terms, body))
 
 
 @keeps_standing
@@ -63,7 +64,8 @@ def infinite_product(factor: Callable[[Real], Real], start: Real = 0) -> Number:
     factors = sequence_of(factor, start)
     if isinstance(factors, Sequence):
         return _by_the_first_way(_WAYS_TO_MULTIPLY, factors)
-    return _inner([_product_for(factors.body)], factors, factors.body, "product")
+    product = nested(_product_for(factors.body), factors.variable, [factors.body, factors.start])
+    return trials.first_that_works([product], at_a_sample, "product")
 
 
 @keeps_standing
@@ -79,7 +81,7 @@ def finite_sum(term: Callable[[Real], Real], first: Real, last: Real) -> Number:
         ITEMS.require(stop - start)
         return in_pairs(Number.__add__, [Number(0), *Sequence(as_callable(term), start, None).before(stop)])
     variable, whole = open_trace(term, *ends, is_whole=True)
-    return _by_parts(whole, lambda body: nested(summation.FINITE_SUM, variable, [body, *ends], running_sum(variable, body, *ends)))
+    return by_parts(whole, lambda body: _inner_finite_sum(variable, body, *ends))
 
 
 def _is_minus_infinity(start: Real) -> bool:
@@ -91,14 +93,18 @@ def _mirrored(tool: Callable[..., Number], term: Callable[[Real], Real]) -> Numb
         return tool(lambda k: as_callable(term)(-k), 1)
 
 
-def _by_parts(body: Number, tool: Callable[[Number], Number]) -> Number:
-    return rectangular(*map(tool, parts_of(body))) if is_complex(body) else tool(body)
+def _inner_sum(terms: InnerSequence, body: Number) -> Number:
+    factor, rest = separated(body, terms.variable)
+    if is_constant(terms.start) and not outer_variables(terms.variable, rest):
+        return factor * infinite_sum(Function(rest).at, terms.start)
+    running = running_sum(terms.variable, rest, terms.start, inf)
+    candidates = (nested(way, terms.variable, [rest, terms.start], running) for way in (summation.SUM, _NUMERICAL_SUM))
+    return factor * trials.first_that_works(candidates, at_a_sample, "sum")
 
 
-def _inner(operations: list[Operation] | tuple[Operation, ...], terms: InnerSequence, body: Number, what: str) -> Number:
-    running = running_sum(terms.variable, body, terms.start, inf)
-    candidates = (nested(way, terms.variable, [body, terms.start], running) for way in operations)
-    return trials.first_that_works(candidates, at_a_sample, what)
+def _inner_finite_sum(variable: Number, body: Number, first: Number, last: Number) -> Number:
+    factor, rest = separated(body, variable)
+    return factor * nested(summation.FINITE_SUM, variable, [rest, first, last], running_sum(variable, rest, first, last))
 
 
 def _product_for(body: Number) -> Operation:

@@ -10,10 +10,12 @@ from astragal.base.errors import DomainError
 from astragal.base.scope import working
 from astragal.functions.orders import across_a_whole_order
 from astragal.functions.table import Domain, row
-from astragal.numbers.balls import NAN, Ball, complex_error, compose, is_finite
+from astragal.numbers.balls import NAN, Ball, complex_error, compose, is_finite, magnitude
 from astragal.numbers.number import Real
 
 Kind = Callable[[acb, Ball], acb]  # flint's function, of the argument and then the order
+
+_SLOPE_BITS = 128
 
 # The signs in 2·f′ = ±f_(ν−1) ± f_(ν+1).
 _SIGNS: dict[Kind, tuple[int, int]] = {
@@ -54,7 +56,8 @@ def _on_a_ball(kind: Kind, nu: Ball, z: acb) -> acb:
         return _at_a_point(kind, nu, z)
     middle, radius = z.mid(), z.rad()
     value = _at_a_point(kind, nu, middle)
-    slope = _SIGNS[kind][0] * _at_a_point(kind, nu - 1, middle) - nu / middle * value
+    with working(min(ctx.prec, _SLOPE_BITS + max(magnitude(middle), 0))):  # it serves only for a bound
+        slope = _SIGNS[kind][0] * _at_a_point(kind, nu - 1, middle) - nu / middle * value
     least = z.abs_lower()
     rate = 1 + 1 / least + (nu.abs_upper() / least) ** 2
     bounded = value + complex_error(radius * abs(value).max(abs(slope)) * (rate * radius).exp())

@@ -47,6 +47,11 @@ def parts_of(z: Number) -> Pair:
     return pair_of(z) or (z.real, z.imag)
 
 
+def by_parts(z: Number, tool: Callable[[Number], Number]) -> Number:
+    """Apply a linear tool for real numbers: to each part, if z is complex."""
+    return rectangular(*map(tool, parts_of(z))) if z._complex else tool(z)
+
+
 def on_the_axis(z: Number) -> Number | None:
     """Return z as a real number, if it is written with no imaginary part."""
     pair = pair_of(z)

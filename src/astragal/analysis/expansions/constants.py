@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from flint import arb, ctx, fmpq
 
 from astragal.analysis.expansions.failures import NoExpansion
-from astragal.analysis.held import is_provably_zero
+from astragal.analysis.held import held_in, is_provably_zero
 from astragal.numbers.balls import Ball, magnitude, sign, simplest_between
 from astragal.numbers.graph import ball_at, is_complex, rational_of, same
 from astragal.numbers.number import Number, Real
@@ -138,9 +138,9 @@ def _irrational(x: Number, form: Form | None = None) -> Constant:
     simple = simplest_between(middle - _BLUR, middle + _BLUR)
     if simple.height_bits() < _SIMPLE_BITS and is_provably_zero(x - simple):
         return constant(simple)
-    key = f"{float(ball.mid()):.11e}"
+    key = f"{float(ball.mid()):.11e}", held_in(x)
     near = _known.get(key)
-    if near is not None and (same(near.number, x) or is_provably_zero(near.number - x)):
+    if near is not None and (near.number is x or same(near.number, x) or is_provably_zero(near.number - x)):
         return near
     new = Constant(x)
     new.form = form or new.form

@@ -19,7 +19,8 @@ T = TypeVar("T")
 
 _ROUGH_ORDER, _LONGEST_ROUGH_ORDER = 6, 48
 _NEAREST, _FARTHEST = 4, 2**640  # in the search for a range on which there is an expansion at all
-_BITS_PER_ORDER = 6  # that each power of t is to gain, so the cutoff goes well past where the expansion begins to hold
+# Of the cutoff, past where the expansion begins to hold: each is a bit gained by every power of t, but costs more terms.
+_DOUBLINGS, _FEW_DOUBLINGS = 4, 2
 _SLOW = 2**24  # a distance beyond which it is squared
 _MOST_ATTEMPTS = 100
 _GAIN = 64
@@ -78,8 +79,10 @@ class Approach(Generic[T]):
         An asymptotic series needs a distance of at least `least`.
         """
         if self.result.farther is None and self.result.error > tolerance:
-            self.order += min(magnitude(self.result.error) - magnitude(tolerance), ctx.prec) // _BITS_PER_ORDER + 1
-            self._move_to(max(self.distance << (_BITS_PER_ORDER - 2), least), most)
+            doublings = _FEW_DOUBLINGS if 0 < least < 4 * self.distance else _DOUBLINGS
+            missing = min(magnitude(self.result.error) - magnitude(tolerance), ctx.prec)
+            self.order += missing // (doublings + 2) + 1
+            self._move_to(max(self.distance << doublings, least), most)
         gain = float(self.order)  # in bits, for each doubling of the distance
         for _ in range(_MOST_ATTEMPTS):
             error, distance = self.result.error, self.distance
@@ -111,7 +114,7 @@ def _stride(distance: int) -> int:
     """Steps grow, since a feature that is not near may be very far."""
     if distance >= _SLOW:
         return distance
-    return 2 if distance < 16 else 4
+    return 2 if distance < 2**10 else 4
 
 
 @contextmanager

@@ -51,32 +51,44 @@ def sequence_limit(values: Values, is_dear: bool, least: int = 0) -> arb:
             return _best_fit(values, max(_MANY, least), unknowns, _PERIOD * max(least // _MANY, 1), bits)
         fewer = unknowns * 3 // 4
         quick = _best_fit(values, 5 * fewer // 2 + 4, fewer, 2, bits)
-        return quick if quick.rel_accuracy_bits() > bits - _SPARE_BITS else _best_fit(values, 4 * unknowns, unknowns, 2, bits)
+        return (
+            quick
+            if quick.rel_accuracy_bits() > bits - _SPARE_BITS
+            else _best_fit(values, 4 * unknowns, unknowns, 2, bits)
+        )
 
 
 def _best_fit(values: Values, last: int, unknowns: int, stride: int, bits: int) -> arb:
     """Fit each model to values(n) at n = last, last − stride, …, and again to earlier ones."""
     earlier = last - 3 * stride - 1  # in another residue class, in case the values alternate
     best = agreed(values(earlier), values(last))
-    for model in _models(values):
+    for model, step in _models(values, stride):
         if best.rel_accuracy_bits() > bits:
             break
-        fine, rough = (_fitted(values, model, n, count, stride) for n, count in ((last, unknowns), (earlier, unknowns - 2)))
+        fine, rough = (
+            _fitted(values, model, n, count, step) for n, count in ((last, unknowns), (earlier, unknowns - 2))
+        )
         if (ball := agreed(rough, fine)).is_finite() and ball.rad() < best.rad():
             best = ball
     is_known = best.rad() <= max(abs(values(last)).upper(), abs(values(last // 2)).upper()) * arb((1, -_LEAST_BITS))
     return best if is_known and _comes_closer(values, last, best) else NAN
 
 
-def _models(values: Values) -> Iterator[Basis]:
+def _models(values: Values, stride: int) -> Iterator[tuple[Basis, int]]:
+    """Yield each with the step between its points."""
+
+    def alternating(n: int, count: int) -> list[arb]:
+        return [(values(n) - values(n - 1)) * arb(n) ** -j for j in range(count)]
+
     def levin(n: int, count: int) -> list[arb]:
         """The last change says how the rest fall, be it geometrically or by any power."""
         return [(values(n) - values(n - 2)) * arb(n) ** (1 - j) for j in range(count)]
 
-    yield partial(_powers, 1, 0)
-    yield levin
-    yield from (partial(_powers, 1, logs) for logs in range(1, _MOST_LOGS + 1))
-    yield from (partial(_powers, 2, logs) for logs in (0, 1))
+    yield partial(_powers, 1, 0), stride
+    yield levin, stride
+    yield alternating, 1
+    yield from ((partial(_powers, 1, logs), stride) for logs in range(1, _MOST_LOGS + 1))
+    yield from ((partial(_powers, 2, logs), stride) for logs in (0, 1))
 
 
 def _powers(root: int, logs: int, n: int, count: int) -> list[arb]:
@@ -87,7 +99,7 @@ def _powers(root: int, logs: int, n: int, count: int) -> list[arb]:
 
 def _fitted(values: Values, basis: Basis, last: int, unknowns: int, stride: int) -> arb:
     points = range(last, last - unknowns * stride - 1, -stride)
-    known = [values(n - back) for n in points for back in (0, 2)][::2]  # at the precision that they need
+    known = [values(n - back) for n in points for back in (0, 1, 2)][::3]  # at the precision that they need
     with working(ctx.prec + 2 * _LOST_BITS * unknowns):
         weights = _weights([[arb(1), *basis(n, unknowns)] for n in points])
         return sum(map(operator.mul, weights, known), arb(0)) if weights else NAN

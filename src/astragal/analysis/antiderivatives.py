@@ -46,6 +46,8 @@ def _anchored(term: Function, end: Function) -> tuple[fmpq | Function, Ball]:
         return end, NAN
     with working(_GRID_BITS):
         anchor = (+middle).mid().fmpq()
-    to_the_middle = integration.plain(term, Number(anchor), Number(middle.fmpq())) if anchor != middle.fmpq() else arb(0)
+    to_the_middle = (
+        integration.plain(term, Number(anchor), Number(middle.fmpq())) if anchor != middle.fmpq() else arb(0)
+    )
     # The mean of f along a segment lies in any convex ball around its values.
     return anchor, to_the_middle + (ball - middle) * term.analytic(ball)

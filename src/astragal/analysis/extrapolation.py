@@ -31,8 +31,12 @@ def numerical_sum(term: Terms, smooth: Function | None, start: int, whole: Terms
 
     If the terms are a part of complex ones, the size of the `whole` says how they fall: a part may pass through zero.
     """
-    count, decay, alternating = _survey(term, whole or term, start, 60 if smooth else 15)
-    if decay > _FAST_DECAY:
+    sizes = _sizes_far_out(whole or term, start, 60 if smooth else 15)
+    count, decay, alternating = _survey(term, sizes, start)
+    is_within_reach = all(
+        size <= max(sizes) * arb((1, -min(ctx.prec, MOST_BITS))) for size in sizes[_MOST_TERMS.bit_length() - 2 :]
+    )
+    if decay > _FAST_DECAY and is_within_reach:
         return _direct(cache(term), start, count)
     if decay < (_SLOWEST_ALTERNATING_DECAY if alternating else _SLOWEST_DECAY):
         raise Undecided("no expansion bounds the tail, and the terms fall too slowly to extrapolate")
@@ -60,10 +64,9 @@ def fitted_sum(term: Terms, start: int, is_dear: bool, least: int = 0) -> arb:
     return value
 
 
-def _survey(term: Terms, whole: Terms, start: int, doublings: int) -> tuple[int, float, bool]:
-    """Look at terms ever farther out. Return how many to add one by one, the power of k that they fall by in the
+def _survey(term: Terms, sizes: list[arb], start: int) -> tuple[int, float, bool]:
+    """From the sizes of terms ever farther out, return how many to add one by one, the power of k that they fall by in the
     end, and whether they alternate there."""
-    sizes = _sizes_far_out(whole, start, doublings)
     doublings = len(sizes) - 1
     if sizes[-1].is_zero():
         if all(size.is_zero() for size in sizes):
@@ -104,6 +107,8 @@ def _direct(term: Terms, start: int, count: int) -> arb:
     total = sum(map(term, track(range(start, start + count), "summing")), arb(0))
     while True:
         last = sum((abs(term(start + k)) for k in range(count // 2, count)), arb(0))
+        if not (last + total).is_finite():
+            raise Undecided("a term is not proved to be finite")
         if magnitude(last) < magnitude(total) - ctx.prec or last.contains(0) or count >= _MOST_TERMS:
             return total + error(CAUTION * last)
         total += sum(map(term, track(range(start + count, start + 2 * count), "summing")), arb(0))

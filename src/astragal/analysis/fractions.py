@@ -61,7 +61,10 @@ def continued_fraction(a: Terms, b: Terms = lambda n: 1) -> Number:
         if rational_of(top := _term(b, "b", n)) == 0:
             return convergent[0] / convergent[1]
         bottom = _term(a, "a", n)
-        before, convergent = convergent, (bottom * convergent[0] + top * before[0], bottom * convergent[1] + top * before[1])
+        before, convergent = (
+            convergent,
+            (bottom * convergent[0] + top * before[0], bottom * convergent[1] + top * before[1]),
+        )
     tail = _enclosed_tail(a, b)
     if tail is None:
         return _numerical(a, b)
@@ -135,7 +138,11 @@ def _by_depth(a: Function, b: Function, kind: _Kind, settled: int, most: int) ->
         ends = _backwards(a, b, settled, n, ends)
         tail = hull(*ends) if is_real else ends[0]
         is_rough = ROUGH[0] in (a.standing, b.standing) or ROUGH[1] in (a.standing, b.standing)
-        if tail.rel_accuracy_bits() > ctx.prec - 16 or (is_real and ends[0].overlaps(ends[1])) or (is_rough and tail.rad() * 2 > last.rad()):
+        if (
+            tail.rel_accuracy_bits() > ctx.prec - 16
+            or (is_real and ends[0].overlaps(ends[1]))
+            or (is_rough and tail.rad() * 2 > last.rad())
+        ):
             return tail
         depth, last = 2 * depth, tail
     raise NoExpansion

@@ -155,7 +155,9 @@ def trace(f: Callable[[Number], Real], lower: Number, upper: Number, is_whole: b
     return Function(body)
 
 
-def open_trace(f: Callable[[Number], Real], lower: Number, upper: Number, is_whole: bool = False) -> tuple[Number, Number]:
+def open_trace(
+    f: Callable[[Number], Real], lower: Number, upper: Number, is_whole: bool = False
+) -> tuple[Number, Number]:
     """Return a variable and f at it, which may also use the variables of outer functions."""
 
     def call(x: Number) -> Real:

@@ -153,16 +153,18 @@ def _with_numerical_ends(function: Function, a: Number, b: Number) -> Number | N
         with working(trials.BITS):
             if not _is_narrow(integration.plain(function, left, right), function, left, right):
                 continue
-        total = node(_CAPPED, function, left, right) + _end(function, a, left, centre) + _end(function, b, right, centre)
+        total = (
+            node(_CAPPED, function, left, right) + _end(function, a, left, centre) + _end(function, b, right, centre)
+        )
         if not trials.is_settled(ball_at(total, trials.BITS)):
-            raise Undecided("the integrand has no expansion at an end, and the integral does not settle there numerically")
+            raise Undecided(
+                "the integrand has no expansion at an end, and the integral does not settle there numerically"
+            )
         return total
     return None
 
 
 def _numerical(function: Function, a: Number, b: Number) -> Number | None:
-    if not function.is_dear:
-        return None
     value = node(_NUMERICAL, function, Function(a), Function(b))
     return value if trials.is_settled(ball_at(value, trials.NUMERICAL_BITS), _RIGOROUS_BITS) else None
 

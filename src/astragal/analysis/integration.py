@@ -1,10 +1,12 @@
 """The enclosure of an integral: an expansion close to each end that is infinite or singular, and quadrature between."""
 
+from math import inf
+
 from flint import arb, ctx, fmpq
 
 from astragal.analysis.expansions import verdicts
 from astragal.analysis.expansions.calculus import integral_beyond
-from astragal.analysis.expansions.effort import Approach, Rest
+from astragal.analysis.expansions.effort import Approach, Rest, falls_fast
 from astragal.analysis.expansions.evaluation import expanded
 from astragal.analysis.expansions.failures import Diverges, NoExpansion, TooShort
 from astragal.analysis.expansions.monomials import T, X, shifted
@@ -20,6 +22,7 @@ from astragal.numbers.operation import Mode, Operation
 
 _NEAR = fmpq(1, 2**40)  # of the interval: an end is regular if the integrand is analytic this far around it
 _BITS = 128
+_PLAINLY_INTEGRABLE = 1.1  # a power of t
 _FARTHEST_PER_BIT = 16  # doublings of the cutoff, where the end is only bounded
 _PATIENCE, _DEAR_PATIENCE = 2048, 64
 
@@ -86,7 +89,7 @@ def _to_infinity(function: Function, start: Number, side: int) -> Ball:
     try:
         approach = Approach(lambda far: _rest(expanded(function, far.term(X, side) + (start - side * base))), base)
         quadrature.sample([fmpq(0), *map(fmpq, _doublings(approach.distance))])
-        rest = _refined(approach, quadrature, least=function.goal())
+        rest = _refined(approach, quadrature, least=1)
     except NoExpansion:
         return NAN
     except Diverges:
@@ -104,7 +107,7 @@ def _refined(approach: Approach[Rest], quadrature: Quadrature, least: int) -> Ba
     if quadrature.tolerance.is_zero():
         quadrature.has_size(approach.result.error)
     approach.refine(quadrature.tolerance, least, most=2 ** (_FARTHEST_PER_BIT * ctx.prec))
-    value, bound, _ = approach.result
+    value, bound, *_ = approach.result
     if bound > quadrature.tolerance:
         raise NoExpansion
     return value + complex_error(bound) if quadrature.function.is_continued else value.real + error(bound)
@@ -114,10 +117,24 @@ def _rest(f: Expansion) -> Rest:
     f = f.tidied(verdicts.is_too_large_to_integrate)
     if verdicts.diverges_steadily(f):
         raise Diverges
+    if falls_fast(f) or _gains_no_power(f):
+        return Rest.bounded(f, is_a_sum=False)
     beyond = integral_beyond(f, only_at_the_cutoff=True).tidied(verdicts.persists)
     if not beyond.vanishes:
         raise Diverges if verdicts.does_not_vanish(beyond) else TooShort
-    return Rest.of(f, beyond, is_a_sum=False)
+    return Rest(*beyond.at_the_cutoff())
+
+
+def _gains_no_power(f: Expansion) -> bool:
+    """Is it integrable by a power of t, with a remainder of that power too?
+
+    Quadrature gets close to an end in few steps, which beats a long expansion in 1/L.
+    """
+    if any(family.scale for family in f.terms):
+        return False
+    first = min((monomial.power.about for monomial in f.starts()), default=inf)
+    least = min((error.power.about for error in f.errors if not error.scale), default=inf)
+    return _PLAINLY_INTEGRABLE < least <= first and least < inf
 
 
 def _on_balls(mode: Mode, function: Function, a: Function, b: Function) -> Ball:

@@ -104,14 +104,18 @@ def _at_a_point(f: Callable[[Number], Real], place: Number, way: int) -> Number 
         return None
 
 
-def _traced(f: Callable[[Number], Real], ends: Callable[[int], tuple[Number, Number]], is_whole: bool = False) -> Function | None:
+def _traced(
+    f: Callable[[Number], Real], ends: Callable[[int], tuple[Number, Number]], is_whole: bool = False
+) -> Function | None:
     for far in _REACHES:
         with suppress(Exception):  # if the fault is its own, it comes out when f is called on a number
             return trace(f, *ends(far), is_whole=is_whole)
     return None
 
 
-def _first_found(function: Function | None, place: Number, way: int, at_integers: bool, at: Callable[[int], Real]) -> Number:
+def _first_found(
+    function: Function | None, place: Number, way: int, at_integers: bool, at: Callable[[int], Real]
+) -> Number:
     if function is not None:
         try:
             return _by_an_expansion(function, place, way, at_integers)

@@ -56,7 +56,9 @@ def nested(operation: Operation, variable: Number, bodies: Sequence[Number], run
     outer = outer_variables(variable, *bodies)
     templates = [_template(body, variable, outer) for body in bodies]
     course = [running.term, *(_template(end, variable, outer) for end in running[1:])] if running else []
-    return node(_COMPLEX_NESTED if operation.values is Values.COMPLEX else _NESTED, Nest(operation, templates, course), *outer)
+    return node(
+        _COMPLEX_NESTED if operation.values is Values.COMPLEX else _NESTED, Nest(operation, templates, course), *outer
+    )
 
 
 def running_sum(variable: Number, body: Number, first: Number, last: Number) -> Running | None:
@@ -116,7 +118,9 @@ def _bound(template: Function, balls: Sequence[Ball], values: Sequence[Number], 
         if operation_of(step) is not PARAMETER:
             return step if variable_of(step) is step else None
         variable, place = arguments_of(step)
-        return values[place] if isinstance(balls[place], arb) else node(CONTINUED, variable, (balls[place], values[place]))
+        return (
+            values[place] if isinstance(balls[place], arb) else node(CONTINUED, variable, (balls[place], values[place]))
+        )
 
     return Function(redone(template.body, template.steps, replacement), useful_bits)
 

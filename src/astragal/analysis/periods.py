@@ -8,10 +8,11 @@ from astragal.analysis.shapes import polynomial_in
 from astragal.base.errors import AstragalError
 from astragal.functions.trigonometric import pi_multiple
 from astragal.numbers import arithmetic
-from astragal.numbers.graph import arguments_of, is_constant, operation_of, variable_of
+from astragal.numbers.graph import arguments_of, ball_at, is_constant, operation_of, variable_of
 from astragal.numbers.number import Number
 
 _LONGEST = 1024
+_BITS = 64
 _CIRCULAR = ("sin", "cos", "tan")
 
 
@@ -25,7 +26,7 @@ def _of_a_step(step: Number) -> int:
     assert operation is not None
     if operation is arithmetic.FLOOR:
         return _denominator(arguments[0])
-    if operation is arithmetic.REAL_POWER and is_constant(arguments[0]) and arguments[0] < 0:
+    if operation is arithmetic.REAL_POWER and is_constant(arguments[0]) and ball_at(arguments[0], _BITS) < 0:
         return 2 * _denominator(arguments[1])
     if operation.name in _CIRCULAR:
         with suppress(AstragalError):
@@ -44,6 +45,8 @@ def _denominator(x: Number) -> int:
     for step in Function(x).steps:  # as in ⌊⌊k/2⌋/3⌋
         if operation_of(step) is arithmetic.FLOOR:
             period *= _denominator(arguments_of(step)[0])
-        elif operation_of(step) is arithmetic.QUOTIENT and (divisor := polynomial_in(arguments_of(step)[1])) is not None:
+        elif (
+            operation_of(step) is arithmetic.QUOTIENT and (divisor := polynomial_in(arguments_of(step)[1])) is not None
+        ):
             period *= abs(int(divisor[0].p)) if divisor.degree() == 0 else 1
     return period

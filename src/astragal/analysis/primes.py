@@ -13,7 +13,7 @@ from astragal.analysis import trials
 from astragal.analysis.expansions import verdicts
 from astragal.analysis.expansions.calculus import bound_beyond
 from astragal.analysis.expansions.constants import Constant, constant
-from astragal.analysis.expansions.effort import Approach, Rest, farther
+from astragal.analysis.expansions.effort import Approach, Rest, falls_fast
 from astragal.analysis.expansions.elementary import Factored
 from astragal.analysis.expansions.evaluation import expanded
 from astragal.analysis.expansions.failures import Diverges, NoExpansion
@@ -60,7 +60,9 @@ def prime_product(factor: Callable[[Real], Real], start: int = 2) -> Number:
     return prod(first, start=rest)
 
 
-def _split(term: Callable[[Real], Real], start: int, operations: tuple[Operation, Operation]) -> tuple[list[Number], Number]:
+def _split(
+    term: Callable[[Real], Real], start: int, operations: tuple[Operation, Operation]
+) -> tuple[list[Number], Number]:
     """Return the values at the first few primes, and the sum or product of all the others."""
     term, start = as_callable(term), whole(start, "the first prime")
     SUM_TERMS.require(start)
@@ -98,7 +100,9 @@ def _rest(function: Function, end: End) -> Rest:
         logs = monomial.logs.rational
         if logs is None or logs.q != 1 or logs < 0 or shifted(monomial, -1).power.sign <= 0:
             raise NoExpansion
-    return Rest(powers, bound_beyond(end, others.majorant, is_a_sum=True).supremum(), farther(f, is_a_sum=True))
+    if falls_fast(f):
+        return Rest.bounded(f, is_a_sum=True)._replace(value=powers)
+    return Rest(powers, bound_beyond(end, others.majorant, is_a_sum=True).supremum())
 
 
 def _tail(function: Function, start: int, size: arb) -> tuple[int, Ball]:
@@ -107,7 +111,7 @@ def _tail(function: Function, start: int, size: arb) -> tuple[int, Ball]:
     tolerance = (size if size > 0 else approach.result.error) * arb((1, -ctx.prec))
     most = min(_DISTANCE_PER_BIT * ctx.prec, SUM_TERMS.most)
     approach.refine(tolerance, ctx.prec, most)
-    powers, bound, _ = approach.result
+    powers, bound, *_ = approach.result
     if bound > tolerance or approach.distance > most:
         raise NoExpansion
     return approach.cutoff, _of_powers(powers, tolerance) + complex_error(bound)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from flint import acb, arb, ctx, fmpq
 
 from astragal.analysis.function import Function
+from astragal.analysis.kinks import has_kinks, kink_in
 from astragal.analysis.ranges import range_on
 from astragal.base.progress import task
 from astragal.base.scope import working
@@ -23,7 +24,7 @@ from astragal.numbers.number import Number
 from astragal.numbers.standings import ROUGH
 
 # How many pieces one integral may look at, for each bit: of a plain function, of an inner one, and of an outer one.
-_PIECES_PER_BIT, _INNER_PIECES_PER_BIT, _DEAR_PIECES_PER_BIT = 400, 12, 3
+_PIECES_PER_BIT, _INNER_PIECES_PER_BIT, _DEAR_PIECES_PER_BIT = 150, 12, 3
 _ELLIPSES = (2.5, 5, 12, 64, 4096)  # each is the sum of the half-axes, for a piece from −1 to 1
 _BITS_PER_NODE = 4.4  # the most nodes on one piece are enough for the second ellipse
 _BOUND_BITS, _GUARD_BITS = 64, 16
@@ -49,6 +50,7 @@ class Path(NamedTuple):
 
 
 class _Piece(NamedTuple):
+    function: Function  # the integrand, or the formula that it has here
     middle: fmpq
     half: fmpq  # of its length
     halvings: int
@@ -88,7 +90,7 @@ class Quadrature:
             for j in range(1, samples + 1):
                 s = lower + (upper - lower) * fmpq(13 * j, 13 * samples + 14)
                 with working(_in_words(_BOUND_BITS + self._place_bits(s, upper - lower))):
-                    if (value := self._range(arb(s))).is_finite():
+                    if (value := self._range(self.function, arb(s))).is_finite():
                         self.has_size(value.abs_upper() * (upper - lower) / samples)
 
     def between(self, breaks: Sequence[fmpq]) -> Ball:
@@ -97,7 +99,7 @@ class Quadrature:
             self.has_size(arb((1, -self.bits)))
         order, waiting = count(), []
         for lower, upper in pairwise(breaks):
-            piece = self._piece((lower + upper) / 2, (upper - lower) / 2, 0)
+            piece = self._piece(self.function, lower, upper, 0)
             heapq.heappush(waiting, (self._urgency(piece), next(order), piece))
         total = arb(0)
         with task("integrating"):
@@ -109,10 +111,27 @@ class Quadrature:
                     total += value
                     self.has_size(value.abs_lower())
                     continue
-                for side in (-1, 1):
-                    half = self._piece(piece.middle + side * piece.half / 2, piece.half / 2, piece.halvings + 1)
-                    heapq.heappush(waiting, (self._urgency(half), next(order), half))
+                for part in self._parts(piece):
+                    heapq.heappush(waiting, (self._urgency(part), next(order), part))
+        if waiting and self.function.standing not in ROUGH:
+            return NAN
         return sum((piece.crude for *_, piece in waiting), total)
+
+    def _parts(self, piece: _Piece) -> list[_Piece]:
+        function, lower, upper = piece.function, piece.middle - piece.half, piece.middle + piece.half
+        parts = [(function, lower, piece.middle), (function, piece.middle, upper)]
+        if piece.crude.is_finite() and not piece.crude.is_zero() and has_kinks(function) and not function.is_continued:
+            with working(_in_words(self.bits + piece.place_bits + 2 * _GUARD_BITS)):
+                gap = piece.half * self.tolerance / (4 * piece.crude.abs_upper())
+                kink = kink_in(function, self.path.at, piece.middle + error(arb(piece.half)), gap)
+            if kink is not None:
+                left, right = max(kink.lower, lower), min(kink.upper, upper)
+                parts = [(kink.before, lower, left), (function, left, right), (kink.after, right, upper)]
+        return [
+            self._piece(f, max(a, lower), min(b, upper), piece.halvings + 1)
+            for f, a, b in parts
+            if max(a, lower) < min(b, upper)
+        ]
 
     def _most_pieces(self) -> int:
         if self.function.is_dear:
@@ -129,23 +148,26 @@ class Quadrature:
             origin, span = (abs(ball_at(x, _BOUND_BITS)) for x in self.path)
             return max(magnitude(origin + span * abs(s)) - magnitude(span * length), 0)
 
-    def _range(self, s: arb) -> Ball:
+    def _range(self, function: Function, s: arb) -> Ball:
         x = self.path.at(s)
-        return self.function.analytic(x) if self.function.is_continued else range_on(self.function, x)
+        if function.is_continued:
+            return function.analytic(x)
+        return range_on(function, x, holds_throughout=function is self.function)
 
     def _bound_bits(self, halvings: int, place_bits: int) -> int:
         return _in_words(place_bits + (_BOUND_BITS - _GUARD_BITS if halvings < _SHALLOW else self.bits))
 
-    def _piece(self, middle: fmpq, half: fmpq, halvings: int) -> _Piece:
+    def _piece(self, function: Function, lower: fmpq, upper: fmpq, halvings: int) -> _Piece:
+        middle, half = (lower + upper) / 2, (upper - lower) / 2
         place_bits = self._place_bits(middle, half)
         with working(self._bound_bits(halvings, place_bits)):
-            values = self._range(middle + error(arb(half)))
+            values = self._range(function, middle + error(arb(half)))
             if not values.is_finite() and halvings > 2 * min(self.bits + _GUARD_BITS, 4 * _BOUND_BITS):
                 raise Unbounded(self.path.at(middle))
             crude = values * 2 * half
         if crude.is_finite():
             self.has_size(crude.abs_lower())
-        return _Piece(middle, half, halvings, place_bits, crude)
+        return _Piece(function, middle, half, halvings, place_bits, crude)
 
     def _settled(self, piece: _Piece) -> Ball | None:
         if piece.crude.is_finite() and piece.crude.rad() <= self.tolerance:
@@ -174,7 +196,7 @@ class Quadrature:
                     continue
                 radius = arb(rho)
                 box = acb(error(radius + 1 / radius), error(radius - 1 / radius)) * piece.half / 2 + piece.middle
-                values = self.function.analytic(self.path.at(box))
+                values = piece.function.analytic(self.path.at(box))
                 if not values.is_finite():
                     break
                 size = values.abs_upper() * piece.half
@@ -201,7 +223,9 @@ class Quadrature:
         with working(bits):
             centre, reach = self.path.at(piece.middle), ball_at(self.path.span, bits) * piece.half
             offsets = [reach * node for node in nodes]
-            values = self.function.on_each([centre + offset for offset in offsets] + [centre - offset for offset in offsets])
+            values = piece.function.on_each(
+                [centre + offset for offset in offsets] + [centre - offset for offset in offsets]
+            )
             if values is None:
                 return NAN
             return sum(map(operator.mul, weights * 2, values), arb(0)) * piece.half

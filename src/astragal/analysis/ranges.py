@@ -36,9 +36,10 @@ _MOST_ORDER = 6  # of a zero at which a function may touch the edge of a domain
 _WITNESS_BITS = 2048
 
 
-def range_on(function: Function, x: arb) -> arb:
-    """Enclose f at the points of its interval that lie in the ball."""
-    return tape.run(function.body, function.steps, x, Mode.REAL, partial(_rescued, function))
+def range_on(function: Function, x: arb, holds_throughout: bool = True) -> arb:
+    """Enclose f at the points of its interval that lie in the ball. A formula for a part of the interval clips nothing."""
+    rescue = partial(_rescued, function) if holds_throughout else bounded_quotient
+    return tape.run(function.body, function.steps, x, Mode.REAL, rescue)
 
 
 def _rescued(function: Function, step: Number, ball_of: BallOf) -> Ball:

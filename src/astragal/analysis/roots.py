@@ -6,7 +6,16 @@ from math import prod
 from flint import arb, ctx, fmpq, fmpz_poly
 
 from astragal.analysis.annihilators import annihilator
-from astragal.analysis.boxes import MOST_BOXES, MOST_HALVINGS, Box, describe_boxes, halves, merged, precision_for, share_of
+from astragal.analysis.boxes import (
+    MOST_BOXES,
+    MOST_HALVINGS,
+    Box,
+    describe_boxes,
+    halves,
+    merged,
+    precision_for,
+    share_of,
+)
 from astragal.analysis.function import Function, Interval
 from astragal.analysis.ranges import over
 from astragal.base.errors import AstragalError, Undecided

@@ -97,5 +97,7 @@ def varies_in_whole_numbers(x: Number) -> bool:
         elif operation is arithmetic.RATIONAL_POWER:
             known[id(step)] = is_whole(arguments[0]) and arguments[1].q == 1 and arguments[1] >= 0
         else:
-            known[id(step)] = operation is arithmetic.FLOOR or (operation in _KEEP_WHOLE and all(map(is_whole, arguments)))
+            known[id(step)] = operation is arithmetic.FLOOR or (
+                operation in _KEEP_WHOLE and all(map(is_whole, arguments))
+            )
     return known.get(id(x), False)

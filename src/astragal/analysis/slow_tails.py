@@ -28,7 +28,7 @@ def slow_tail(ratio: Callable[[End], Expansion], settled: int, most: int) -> tup
     approach = Approach(lambda end: _attempt(ratio(end)), settled, at_integers=True)
     tolerance = arb((1, -ctx.prec))
     approach.refine(tolerance, ctx.prec, most)
-    value, bound, _ = approach.result
+    value, bound, *_ = approach.result
     if bound > tolerance:
         raise NoExpansion
     return approach.cutoff, value.real * error(bound).exp()

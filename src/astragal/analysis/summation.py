@@ -10,7 +10,7 @@ from flint import arb, ctx
 
 from astragal.analysis.expansions import verdicts
 from astragal.analysis.expansions.calculus import sum_beyond
-from astragal.analysis.expansions.effort import Approach, Rest
+from astragal.analysis.expansions.effort import Approach, Rest, falls_fast
 from astragal.analysis.expansions.evaluation import expanded
 from astragal.analysis.expansions.failures import Diverges, NoExpansion, TooShort
 from astragal.analysis.expansions.monomials import X
@@ -69,10 +69,12 @@ def _rest(function: Function, period: int, end: End) -> Rest:
         raise Diverges
     if not all(term.vanishes for term in classes):
         raise TooShort
+    if falls_fast(f):
+        return Rest.bounded(f, is_a_sum=True)
     beyond = sum_beyond(f, only_at_the_cutoff=True).tidied(verdicts.persists)
     if not beyond.vanishes:
         raise Diverges if verdicts.does_not_vanish(beyond) else TooShort
-    return Rest.of(f, beyond, is_a_sum=True)
+    return Rest(*beyond.at_the_cutoff())
 
 
 class Tail:
@@ -84,10 +86,12 @@ class Tail:
         periods = sorted({1, period_of(function)})
         for self._period in periods:
             with suppress(NoExpansion):
-                self._approach = Approach(partial(_rest, function, self._period), max(-(-start // self._period), 0), True)
+                self._approach = Approach(
+                    partial(_rest, function, self._period), max(-(-start // self._period), 0), True
+                )
                 if self._approach.distance > self._most(ctx.prec):
                     continue
-                value, bound, _ = self._approach.result
+                value, bound, *_ = self._approach.result
                 self._size = size(self.stop).max(value.abs_lower())
                 self._size = self._size if self._size > 0 else bound
                 if self.reaches(function.goal()):
@@ -106,7 +110,7 @@ class Tail:
     def is_sharp(self, bits: int) -> bool:
         """Would so many bits be within reach too?"""
         try:
-            return self.reaches(bits) if self._approach.result.farther else self._approach.gains_by_its_order()
+            return self.reaches(bits) if self._approach.result.falls_fast else self._approach.gains_by_its_order()
         except NoExpansion:
             return True
 
@@ -116,7 +120,7 @@ class Tail:
 
     @property
     def value(self) -> Ball:
-        value, bound, _ = self._approach.result
+        value, bound, *_ = self._approach.result
         if self._function.is_continued or is_complex(self._function.body):
             return value + complex_error(bound)
         return value.real + error(bound)

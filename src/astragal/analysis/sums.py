@@ -104,7 +104,9 @@ def _inner_sum(terms: InnerSequence, body: Number) -> Number:
 
 def _inner_finite_sum(variable: Number, body: Number, first: Number, last: Number) -> Number:
     factor, rest = separated(body, variable)
-    return factor * nested(summation.FINITE_SUM, variable, [rest, first, last], running_sum(variable, rest, first, last))
+    return factor * nested(
+        summation.FINITE_SUM, variable, [rest, first, last], running_sum(variable, rest, first, last)
+    )
 
 
 def _product_for(body: Number) -> Operation:
@@ -131,12 +133,16 @@ def _expanded_sum(terms: Sequence) -> Number | None:
 def _expanded_product(factors: Sequence) -> Number | None:
     if factors.function is None:
         return None
-    return _by_an_expansion(factors, _product_for(factors.function.body), summation.tail_of_a_product, _product_by_logarithms)
+    return _by_an_expansion(
+        factors, _product_for(factors.function.body), summation.tail_of_a_product, _product_by_logarithms
+    )
 
 
-def _by_an_expansion(terms: Sequence, operation: Operation, tail_of: Callable[..., summation.Tail], otherwise: Way) -> Number | None:
+def _by_an_expansion(
+    terms: Sequence, operation: Operation, tail_of: Callable[..., summation.Tail], otherwise: Way
+) -> Number | None:
     """A bound that gives only a few digits is taken only if no numerical way gives more."""
-    if terms.function is None or terms.function.standing == "numerical" and terms.function.is_dear:
+    if terms.function is None or (terms.function.standing == "numerical" and terms.function.is_dear):
         return None
     with working(trials.BITS):
         try:

@@ -8,7 +8,7 @@ from flint import ctx
 LOCK = RLock()
 
 
-class working:  # noqa: N801 (a class is several times quicker to enter than a generator)
+class working:
     """Compute with `precision` bits, and flint's series to `length` terms; then restore the caller's settings."""
 
     __slots__ = ("_before", "_length", "_precision")

@@ -189,16 +189,25 @@ class Expression:
     def _sum_with_varying_ends(self, node: ast.Call, names: Names) -> Number | None:
         """Read sum(t for j in range(a, b)) as a finite_sum, if an end uses the index of an outer sum."""
         match node:
-            case ast.Call(args=[ast.GeneratorExp(elt=term, generators=[loop]) | ast.ListComp(elt=term, generators=[loop])], keywords=[]):
+            case ast.Call(
+                args=[ast.GeneratorExp(elt=term, generators=[loop]) | ast.ListComp(elt=term, generators=[loop])],
+                keywords=[],
+            ):
                 pass
             case _:
                 return None
         match loop:
-            case ast.comprehension(target=ast.Name(id=index), iter=ast.Call(func=ast.Name(id="range"), args=bounds), ifs=[]):
+            case ast.comprehension(
+                target=ast.Name(id=index), iter=ast.Call(func=ast.Name(id="range"), args=bounds), ifs=[]
+            ):
                 pass
             case _:
                 return None
-        if names.get("range") is not BUILTINS["range"] or not 0 < len(bounds) < 3 or any(isinstance(b, ast.Starred) for b in bounds):
+        if (
+            names.get("range") is not BUILTINS["range"]
+            or not 0 < len(bounds) < 3
+            or any(isinstance(b, ast.Starred) for b in bounds)
+        ):
             return None
         *_, start, stop = 0, *(self.value(bound, names) for bound in bounds)
         if not any(isinstance(end, Number) and varies_in_whole_numbers(end) for end in (start, stop)):

@@ -5,11 +5,11 @@ from contextlib import contextmanager, suppress
 from math import ceil, log2
 from typing import Generic, NamedTuple, TypeVar
 
-from flint import arb, ctx
+from flint import acb, arb, ctx
 
 from astragal.analysis.expansions.calculus import bound_beyond
 from astragal.analysis.expansions.failures import NoExpansion, TooShort, TooWide
-from astragal.analysis.expansions.monomials import modulus
+from astragal.analysis.expansions.monomials import modulus, trend
 from astragal.analysis.expansions.ring import End, Expansion
 from astragal.base.errors import AstragalError
 from astragal.numbers.balls import Ball, magnitude
@@ -31,19 +31,20 @@ class Rest(NamedTuple):
 
     value: Ball
     error: arb
-    farther: Callable[[End], arb] | None = None  # if the value is zero, the error past a later cutoff
+    farther: Callable[[End], arb] | None = None  # where it is only bounded: the bound past a later cutoff
+    falls_fast: bool = False
 
     @staticmethod
-    def of(f: Expansion, rest: Expansion, is_a_sum: bool) -> "Rest":
-        """Read the expansion of the sum or the integral of f."""
-        return Rest(*rest.at_the_cutoff(), farther(f, is_a_sum))
+    def bounded(f: Expansion, is_a_sum: bool) -> "Rest":
+        def farther(end: End) -> arb:
+            return bound_beyond(end, f.majorant, is_a_sum).supremum()
+
+        return Rest(acb(0), farther(f.end), farther, falls_fast(f))
 
 
-def farther(f: Expansion, is_a_sum: bool) -> Callable[[End], arb] | None:
-    """What falls faster than any power is only bounded, and the same bounds serve for a later cutoff."""
-    if not all(modulus(monomial).scale for monomial in (*f.terms, *f.errors)):
-        return None
-    return lambda end: bound_beyond(end, f.majorant, is_a_sum).supremum()
+def falls_fast(f: Expansion) -> bool:
+    """Does it fall faster than any power?"""
+    return all(modulus(monomial).scale and trend(monomial) < 0 for monomial in (*f.terms, *f.errors))
 
 
 class Approach(Generic[T]):
@@ -83,15 +84,13 @@ class Approach(Generic[T]):
             missing = min(magnitude(self.result.error) - magnitude(tolerance), ctx.prec)
             self.order += missing // (doublings + 2) + 1
             self._move_to(max(self.distance << doublings, least), most)
-        gain = float(self.order)  # in bits, for each doubling of the distance
+        gain = self.order * 3 / 4  # in bits, for each doubling of the distance
         for _ in range(_MOST_ATTEMPTS):
             error, distance = self.result.error, self.distance
             if error <= tolerance or distance >= most:
                 return
-            if (bound := self.result.farther) is not None:
-                self.distance = min(distance * 4 // 3 if distance < _SLOW else distance * _stride(distance), most)
-                with suppress(TooWide):
-                    self.result = self.result._replace(error=bound(End(self.cutoff, self.order)))
+            if self.result.falls_fast:
+                self._move_to(distance * 4 // 3 if distance < _SLOW else distance * _stride(distance), most)
                 continue
             doublings = (magnitude(error) - magnitude(tolerance) + 2) / gain
             if doublings > most.bit_length():
@@ -105,9 +104,13 @@ class Approach(Generic[T]):
             shorter = self._attempt(End(self.cutoff, self._rough_order, self._at_integers))
         return self.order == self._rough_order or self.result.error * _GAIN <= shorter.error
 
-    def _move_to(self, distance: int, most: int) -> None:
+    def _move_to(self: "Approach[Rest]", distance: int, most: int) -> None:
         self.distance = max(min(distance, most), self.distance)
-        self.result = self._first_success()
+        if self.result.farther is None:
+            self.result = self._first_success()
+            return
+        with suppress(TooWide):
+            self.result = self.result._replace(error=self.result.farther(End(self.cutoff, self.order)))
 
 
 def _stride(distance: int) -> int:

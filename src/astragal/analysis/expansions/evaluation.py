@@ -1,6 +1,7 @@
 """Running the graph of a user's function on expansions."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from math import inf
 from typing import Any
 
@@ -19,8 +20,8 @@ from astragal.base.scope import working
 from astragal.functions.table import rules_of
 from astragal.numbers import arithmetic
 from astragal.numbers.balls import hull
-from astragal.numbers.graph import arguments_of, is_complex, is_constant, operation_of, variable_of
-from astragal.numbers.number import Number
+from astragal.numbers.graph import arguments_of, ball_at, is_complex, is_constant, operation_of, variable_of
+from astragal.numbers.number import Number, node
 from astragal.numbers.operation import Mode, Operation
 from astragal.numbers.pairs import I
 
@@ -113,6 +114,7 @@ def expanded(function: Function, x: Expansion, parameters: Sequence[Expansion] =
             return argument
         return x.end.constant(argument) if is_constant(argument) else values[id(argument)]
 
+    function = _with_falling_powers(function)
     for step in function.steps:
         if variable_of(step) is step:
             values[id(step)] = x
@@ -121,6 +123,30 @@ def expanded(function: Function, x: Expansion, parameters: Sequence[Expansion] =
         else:
             values[id(step)] = _of_a_step(step, list(map(value_of, arguments_of(step))), function.is_continued)
     return value_of(function.body)
+
+
+@lru_cache(maxsize=16)
+def _with_falling_powers(function: Function) -> Function:
+    """Write a/b^y as a·b^(−y). A power that falls may have a bound where one that grows has no expansion."""
+    rewritten: dict[int, Number] = {}
+    for step in function.steps:
+        if variable_of(step) is not step:
+            operation, arguments = operation_of(step), [rewritten.get(id(a), a) for a in arguments_of(step)]
+            if operation is arithmetic.QUOTIENT and _is_an_exponential(divisor := arguments[1]):
+                *base, exponent = arguments_of(divisor)
+                operation, arguments[1] = arithmetic.PRODUCT, node(operation_of(divisor), *base, -exponent)
+            rewritten[id(step)] = node(operation, *arguments)
+    return Function(rewritten.get(id(function.body), function.body))
+
+
+def _is_an_exponential(x: Number) -> bool:
+    """Such a step is never zero."""
+    operation = operation_of(x)
+    if operation is None or is_constant(x):
+        return False
+    if operation is arithmetic.REAL_POWER:
+        return is_constant(base := arguments_of(x)[0]) and bool(ball_at(base, BOUND_BITS) > 0)
+    return operation.name == "exp"
 
 
 def _of_a_step(step: Number, arguments: list[Any], is_continued: bool) -> Expansion:

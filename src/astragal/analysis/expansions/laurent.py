@@ -131,7 +131,9 @@ def added(summands: Sequence[Laurent]) -> Laurent:
     start = min(p.start for p in summands)
     polys = [p.poly.left_shift(p.start - start) for p in summands]
     twins = [(range(p.start, p.stop), p.exact) for p in summands]
-    return Laurent(start, sum(polys[1:], polys[0]), lambda j: sum((exact(j) for powers, exact in twins if j in powers), _ZERO))
+    return Laurent(
+        start, sum(polys[1:], polys[0]), lambda j: sum((exact(j) for powers, exact in twins if j in powers), _ZERO)
+    )
 
 
 def composition_twin(outer: Laurent, inner: Laurent) -> Exact:

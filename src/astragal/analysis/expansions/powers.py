@@ -1,7 +1,5 @@
 """Powers whose exponent varies, and floors: the steps for which it matters that x is whole."""
 
-
-
 from flint import arb, fmpq_poly
 
 from astragal import functions

@@ -182,7 +182,11 @@ class Expansion:
                     raise NoExpansion
                 p = p.decided()
             terms.append((family, p))
-        return self if all(p is self.terms[family] for family, p in terms) else Expansion(self.end, terms, self.errors.items())
+        return (
+            self
+            if all(p is self.terms[family] for family, p in terms)
+            else Expansion(self.end, terms, self.errors.items())
+        )
 
     def leading(self) -> tuple[Monomial, Laurent, Expansion]:
         """Return M, a constant c ≠ 0 and the rest, such that this is c·M + rest, and no part of the rest outgrows M."""

@@ -92,7 +92,9 @@ def _lower_series(s: Number, w: Expansion) -> Expansion:
             raise TooShort
         return r.exp() / factorial(n)
 
-    return composed(PowerSeries(with_coefficients(lambda j: 0 if rational_of(s) == -j else 1 / (s + j) / factorial(j)), rest), w)
+    return composed(
+        PowerSeries(with_coefficients(lambda j: 0 if rational_of(s) == -j else 1 / (s + j) / factorial(j)), rest), w
+    )
 
 
 def _upper_series(s: Number, z: Expansion) -> Expansion:

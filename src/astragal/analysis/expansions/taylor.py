@@ -38,7 +38,9 @@ class _Disc:
 
     def coefficients(self, count: int) -> list[acb]:
         """The mean over n points of a circle mixes each coefficient only with every n-th after it."""
-        points = max(count, (ctx.prec + int(self.variation.max(1).log_base(2).upper().min(ctx.prec).ceil().fmpz())) // 2)
+        points = max(
+            count, (ctx.prec + int(self.variation.max(1).log_base(2).upper().min(ctx.prec).ceil().fmpz())) // 2
+        )
         radius = self.radius / _INSIDE
         sums = acb.dft([self.f(self.centre + radius * acb(fmpq(2 * j, points)).exp_pi_i()) for j in range(points)])
         mixed = 2 * self.variation / arb(_INSIDE) ** points
@@ -69,7 +71,9 @@ def by_taylor(operation: Operation, arguments: Sequence[Any], is_continued: bool
     disc = _Disc(operation, place, [ball_at(v, ctx.prec) if isinstance(v, Number) else v for v in values])
 
     def exact(j: int) -> Number:
-        if j == 0 and not (is_continued and any(isinstance(v, Number) and is_complex(v) for v in values)):  # which may differ from the principal value
+        if j == 0 and not (
+            is_continued and any(isinstance(v, Number) and is_complex(v) for v in values)
+        ):  # which may differ from the principal value
             return apply(operation, *values)
         return node(_COEFFICIENT, operation, place, j, *values)
 

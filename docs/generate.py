@@ -4,6 +4,7 @@ from pathlib import Path
 
 import astragal
 from astragal.analysis.boxes import MOST_BOXES
+from astragal.analysis.integration import DEAR_PATIENCE, PATIENCE
 from astragal.base import limits
 from astragal.functions.identities import algebraic, field
 from astragal.games.custom.solution import Solution
@@ -40,7 +41,8 @@ Past these, the answer is undecided.
 | a digit or a comparison | twice the precision asked, plus {graph.EXTRA_BITS:,} bits, plus twice the size of the largest fraction |
 | comparing algebraic numbers | a field of degree {algebraic.MOST_DEGREE:,}, and {algebraic.MOST_BITS:,} bits, or fewer in a long sum |
 | a normal form | {field.MOST_ATOMS} constants and calls, each to the degree {field.MOST_DEGREE:,} |
-| roots and extrema | {MOST_BOXES:,} boxes |
+| the same, of an integral or of a sum that is expanded | {PATIENCE:,} bits in place of those; {DEAR_PATIENCE} if it has another inside it |
+| roots and extrema | {MOST_BOXES:,} boxes; a hundredth of that if the function has a sum or an integral in it |
 | the first term of a series that is not zero | {series.SEARCHED_TERMS:,} terms |
 | a countdown period | the game's `effort` |
 """

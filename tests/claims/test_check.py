@@ -119,7 +119,7 @@ def test_sampling():
             "4 digits only, unproved; rests on a given value",
         ),
         ({"value": "given('1.6459')", "equals": "zeta(2)"}, "false", "given"),
-        ({"holds": "integral(log, 0, 1) < 0"}, "agrees", "numerical"),
+        ({"holds": "infinite_sum(lambda k: lambertw(k)/k^2, 1) > 0"}, "agrees", "numerical"),
         ({"value": "1/(1 - q)", "equals": "1 + q + q^2 + 2*q^3"}, "false", "q^3 is 1, not 2"),
         ({"value": "1/(1 - q)", "equals": "1 + q + q^2", "order": 3}, "checked", "below q^3"),
         ({"value": "Series([1, 1])", "equals": "1/(1 - q)"}, "undecided", "known only"),
@@ -188,7 +188,7 @@ def test_exit_codes(astragal, tmp_path, claims, code):
 
 
 def test_a_definition_keeps_its_standing(tmp_path):
-    define = '[define]\nok = "integral(log, 0, 1) < 0"\n"f(n)" = "ok"\n'
+    define = '[define]\nok = "infinite_sum(lambda k: lambertw(k)/k^2, 1) > 0"\n"f(n)" = "ok"\n'
     (path := tmp_path / "c.toml").write_text(define + '[[claim]]\nholds = "ok"\n[[claim]]\nholds = "f(1)"\n' * 2)
     assert [v.verdict for v in check(path)] == ["agrees"] * 4
 

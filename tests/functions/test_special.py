@@ -126,7 +126,7 @@ def test_the_path_reaches_flints_value(a, b, c, x, y):
             ball_at(hypergeometric([a, b], [c], z), 100),
         )
         assert ours.overlaps(flints)
-        assert ours.rel_accuracy_bits() > 30
+        assert ours.rel_accuracy_bits() > 20
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 import astragal
 from astragal import Branching, Daleks, Distribution, Game, Table, check, evaluate, q
 
-TEXT = "infinite_sum(lambda k: harmonic(k)/k^2, 1)"  # 2.404…
+TEXT = "(1 + infinite_sum(lambda k: lambertw(k)/k^2, 1))"  # 2.395…
 S = evaluate(TEXT)
 
 

@@ -10,7 +10,7 @@ import pytest
 from astragal import InputError, Table
 from astragal.paper.macros import taken_names
 
-SMALL = "-integral(log, 0, 1)*0.174"
+SMALL = "integral(lambda x: derivative(lambda t: t, x), 0, 1)*0.174"
 
 
 def test_a_mark_is_no_letter_and_no_exponent():

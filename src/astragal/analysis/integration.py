@@ -24,7 +24,7 @@ _NEAR = fmpq(1, 2**40)  # of the interval: an end is regular if the integrand is
 _BITS = 128
 _PLAINLY_INTEGRABLE = 1.1  # a power of t
 _FARTHEST_PER_BIT = 16  # doublings of the cutoff, where the end is only bounded
-_PATIENCE, _DEAR_PATIENCE = 2048, 64
+PATIENCE, DEAR_PATIENCE = 2048, 64
 
 
 def enclosure(function: Function, a: Number, b: Number) -> Ball:
@@ -145,7 +145,7 @@ def _on_balls(mode: Mode, function: Function, a: Function, b: Function) -> Ball:
 
 
 def patience(function: Function, *_: object) -> int:
-    return _DEAR_PATIENCE if function.is_dear else _PATIENCE
+    return DEAR_PATIENCE if function.is_dear else PATIENCE
 
 
 INTEGRAL = Operation("enclosed integral", _on_balls, patience=patience)

@@ -88,8 +88,8 @@ def at_a_sample(x: Number) -> Number:
 
     def sample(variable: Number) -> Number:
         if id(variable) not in samples:
-            ends = (_with_variables(end, sample, apply) for end in arguments_of(variable))
-            samples[id(variable)] = somewhere_between(*ends, is_whole=takes_whole_values(variable))
+            lower, upper = (_with_variables(end, sample, apply) for end in arguments_of(variable))
+            samples[id(variable)] = somewhere_between(lower, upper, takes_whole_values(variable))
         return samples[id(variable)]
 
     return _with_variables(x, sample, apply)
@@ -141,7 +141,10 @@ def _on_balls(mode: Mode, nest: Nest, *balls: Ball) -> Ball:
 
 
 def _expanded(nest: Nest, *parameters: Expansion) -> Expansion | None:
-    return running_total(nest.operation, *nest.running, parameters) if nest.running else None
+    if not nest.running:
+        return None
+    term, lower, upper = nest.running
+    return running_total(nest.operation, term, lower, upper, parameters)
 
 
 _NESTED = Operation("nested", _on_balls, expanded=_expanded)

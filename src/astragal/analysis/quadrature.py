@@ -45,7 +45,7 @@ class Path(NamedTuple):
     origin: Number
     span: Number
 
-    def at(self, s: fmpq | arb) -> arb:
+    def at(self, s: Ball) -> Ball:
         return ball_at(self.origin, ctx.prec) + ball_at(self.span, ctx.prec) * s
 
 
@@ -97,7 +97,8 @@ class Quadrature:
         """Integrate from the first break to the last. The largest pieces go first, and set the tolerance for the others."""
         if self.tolerance.is_zero():
             self.has_size(arb((1, -self.bits)))
-        order, waiting = count(), []
+        order = count()
+        waiting: list[tuple[tuple[float, int], int, _Piece]] = []
         for lower, upper in pairwise(breaks):
             piece = self._piece(self.function, lower, upper, 0)
             heapq.heappush(waiting, (self._urgency(piece), next(order), piece))

@@ -35,7 +35,8 @@ def running_total(
         return None
     if operation is integration.INTEGRAL:
         reals = End(end.cutoff, end.order)  # an integral passes between the integers too
-        value = _integral(term, *(e and Expansion(reals, e.terms.items()) for e in (a, b)), end=reals)
+        a, b = (None if e is None else Expansion(reals, e.terms.items()) for e in (a, b))
+        value = _integral(term, a, b, reals)
         return Expansion(end, value.terms.items(), value.errors.items())
     if a is not None and operation in (summation.SUM, summation.FINITE_SUM):
         return _sum(term, a, b)

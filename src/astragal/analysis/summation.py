@@ -160,8 +160,8 @@ def logarithms_of(x: Number) -> Iterator[Number]:
 
 
 def index_in(end: Function) -> int | None:
-    value = ball_at(end.body, ctx.prec) if is_constant(end.body) else NAN
-    return int(value.unique_fmpz()) if value.is_exact() and value.is_integer() else None
+    value: Ball = ball_at(end.body, ctx.prec) if is_constant(end.body) else NAN
+    return int(value.fmpz()) if value.is_exact() and value.is_integer() else None
 
 
 _OUT_OF_REACH = "the tail has no bound that is close enough for so many digits"

@@ -73,6 +73,31 @@ def _infinite_product(printer: Printer, factor: Tree, start: Tree = None) -> Pie
     return _to_infinity(r"\prod", printer, k, start, "0", body)
 
 
+def _finite_sum(printer: Printer, term: Tree, first: Tree, last: Tree) -> Piece:
+    k, body = _applied(printer, term, "k")
+    return _over(r"\sum", f"{k}={printer.latex(first)}", printer.latex(last), body)
+
+
+def _over_primes(sign: str, printer: Printer, term: Tree, start: Tree = None) -> Piece:
+    p, body = _applied(printer, term, "p")
+    which = p if start is None else rf"{p} \ge {printer.latex(start)}"
+    return _over(sign, which + r"\ \mathrm{prime}", "", body)
+
+
+def _limit(printer: Printer, f: Tree, point: Tree, side: Tree = None, integers: Tree = None) -> Piece:
+    x, body = _applied(printer, f, "x")
+    is_sided = isinstance(side, ast.Constant) and side.value in ("+", "-")
+    place = f"{printer.latex(point, Tight.ATOM)}^{{{side.value}}}" if is_sided else printer.exponent(point)
+    return _over(r"\lim", rf"{x} \to {place}", "", body)
+
+
+def _continued_fraction(printer: Printer, a: Tree, b: Tree = None) -> Piece:
+    n, bottom = _applied(printer, a, "n", *([] if b is None else [b]))
+    top = "1" if b is None else _at(printer, b, n).latex
+    first = rf"\left.{bottom.latex}\right|_{{{n}=0}}"
+    return Piece(rf"{first} + \mathop{{\mathrm{{K}}}}_{{{n}=1}}^\infty \frac{{{top}}}{{{bottom.latex}}}", Tight.SUM)
+
+
 def _integral(printer: Printer, f: Tree, lower: Tree, upper: Tree) -> Piece:
     x, body = _applied(printer, f, "x")
     ends = f"_{{{printer.exponent(lower)}}}^{{{printer.exponent(upper)}}}"
@@ -301,6 +326,11 @@ NOTATION: dict[str, Callable[..., Piece]] = {
     "given": _number,
     "infinite_sum": _infinite_sum,
     "infinite_product": _infinite_product,
+    "finite_sum": _finite_sum,
+    "prime_sum": partial(_over_primes, r"\sum"),
+    "prime_product": partial(_over_primes, r"\prod"),
+    "limit": _limit,
+    "continued_fraction": _continued_fraction,
     "integral": _integral,
     "derivative": _derivative,
     "maximum": partial(_extremum, r"\max"),

@@ -71,7 +71,7 @@ def typed_decimal(text: str, source: str | float) -> TypedDecimal | None:
     significand, _, power = number.lower().partition("e")
     x = object.__new__(TypedDecimal)
     exact = Number(digits.value)
-    for slot in set(Node.__slots__) - {"_refusal"}:
+    for slot in set(Node.__slots__) - {"_nesting", "_refusal"}:
         setattr(x, slot, getattr(exact, slot))
     x._source = source
     x._typing = Typing(text, digits, significand, int(power) if power else None, number != text)

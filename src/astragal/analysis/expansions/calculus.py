@@ -123,10 +123,10 @@ def _of_powers(end: End, terms: list[Term], only_at_the_cutoff: bool) -> Expansi
         elif p:
             found.append(_by_incomplete_gammas(end, family, p, only_at_the_cutoff))
     for power, by_logs in waiting.items():
-        for logs in range(max(by_logs), -1, -1):
-            quotient = added(by_logs[logs]).over_exponents(power + MINUS_ONE)
-            found.append((Monomial(power=power, logs=constant(logs)), quotient.shifted(-1)))
-            by_logs[logs - 1].append(quotient * Laurent.of([logs]))
+        for m in range(max(by_logs), -1, -1):
+            quotient = added(by_logs[m]).over_exponents(power + MINUS_ONE)
+            found.append((Monomial(power=power, logs=constant(m)), quotient.shifted(-1)))
+            by_logs[m - 1].append(quotient * Laurent.of([m]))
     return Expansion(end, found)
 
 
@@ -155,7 +155,9 @@ def _by_parts(f: Expansion, scale: Scale) -> Expansion:
     end = f.end
     slope = _exponent_slope(end, scale)
     reciprocal, lesser = -Factored(slope).lead(MINUS_ONE), slope.leading()[2]
-    found, bounds, goal = [], [], _level(f) + end.order
+    found: list[Expansion] = []
+    bounds: list[Bound] = []
+    goal = _level(f) + end.order
     for _ in range(_MOST_STEPS * end.order):
         step = Expansion(end, f.terms.items()) * reciprocal
         if step.errors:
@@ -180,7 +182,8 @@ def _gathered(end: End, found: list[Expansion], new: Expansion) -> list[Expansio
 def sum_beyond(f: Expansion, only_at_the_cutoff: bool = False) -> Expansion:
     """Return f(x) + f(x + 1) + …, for a whole x."""
     end = f.end
-    groups, bounds = defaultdict(list), list(f.errors.items())
+    groups: dict[Constant, list[Term]] = defaultdict(list)
+    bounds = list(f.errors.items())
     for scale, terms in _by_scale(f).items():
         is_slow = all(monomials.compared(growth, X) < 0 for growth, _ in scale if growth != X)
         if is_slow and modulus(Monomial(scale)) == ONE:
@@ -208,7 +211,8 @@ def _euler_maclaurin(g: Expansion, rate: Constant) -> Expansion:
     goal = _level(g) + end.order
     weight = _bernoulli_weight if rate is ZERO else partial(_wave_weight, _wave_weights(rate, most))
     distance = _distance(rate)
-    found, bounds = [], []
+    found: list[Expansion] = []
+    bounds: list[Bound] = []
     for j in range(most):
         if c := Laurent.of([weight(j)]):
             found = _gathered(end, found, Expansion(end, [(family, p * c) for family, p in g.terms.items()]))

@@ -80,10 +80,10 @@ class Approach(Generic[T]):
         An asymptotic series needs a distance of at least `least`.
         """
         if self.result.farther is None and self.result.error > tolerance:
-            doublings = _FEW_DOUBLINGS if 0 < least < 4 * self.distance else _DOUBLINGS
+            ahead = _FEW_DOUBLINGS if 0 < least < 4 * self.distance else _DOUBLINGS
             missing = min(magnitude(self.result.error) - magnitude(tolerance), ctx.prec)
-            self.order += missing // (doublings + 2) + 1
-            self._move_to(max(self.distance << doublings, least), most)
+            self.order += missing // (ahead + 2) + 1
+            self._move_to(max(self.distance << ahead, least), most)
         gain = self.order * 3 / 4  # in bits, for each doubling of the distance
         for _ in range(_MOST_ATTEMPTS):
             error, distance = self.result.error, self.distance

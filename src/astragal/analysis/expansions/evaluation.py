@@ -131,12 +131,19 @@ def _with_falling_powers(function: Function) -> Function:
     rewritten: dict[int, Number] = {}
     for step in function.steps:
         if variable_of(step) is not step:
-            operation, arguments = operation_of(step), [rewritten.get(id(a), a) for a in arguments_of(step)]
-            if operation is arithmetic.QUOTIENT and _is_an_exponential(divisor := arguments[1]):
+            arguments = [rewritten.get(id(a), a) for a in arguments_of(step)]
+            if operation_of(step) is arithmetic.QUOTIENT and _is_an_exponential(divisor := arguments[1]):
                 *base, exponent = arguments_of(divisor)
-                operation, arguments[1] = arithmetic.PRODUCT, node(operation_of(divisor), *base, -exponent)
-            rewritten[id(step)] = node(operation, *arguments)
+                rewritten[id(step)] = arguments[0] * _like(divisor, *base, -exponent)
+            else:
+                rewritten[id(step)] = _like(step, *arguments)
     return Function(rewritten.get(id(function.body), function.body))
+
+
+def _like(step: Number, *arguments: Any) -> Number:
+    operation = operation_of(step)
+    assert operation is not None
+    return node(operation, *arguments)
 
 
 def _is_an_exponential(x: Number) -> bool:

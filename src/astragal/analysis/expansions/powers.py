@@ -1,5 +1,7 @@
 """Powers whose exponent varies, and floors: the steps for which it matters that x is whole."""
 
+from typing import Any
+
 from flint import arb, fmpq_poly
 
 from astragal import functions
@@ -22,7 +24,7 @@ def polynomial_of(f: Expansion) -> fmpq_poly | None:
     if f.is_zero:
         return fmpq_poly([])
     p = f.terms[ONE]
-    coefficients = [rational_of(p.exact(-j)) for j in range(1 - p.start)]
+    coefficients: list[Any] = [rational_of(p.exact(-j)) for j in range(1 - p.start)]
     return None if p.stop > 1 or any(c is None for c in coefficients) else fmpq_poly(coefficients)
 
 
@@ -85,7 +87,7 @@ def _settled_floor(f: Expansion) -> int | None:
         return None
     values = f.range().real
     if not values.contains_integer() and values.is_finite():
-        return int(values.floor().unique_fmpz())
+        return int(values.floor().fmpz())
     if not parts[1].vanishes:
         return None
     nearest = int((parts[0][0].real.mid().fmpq() + HALF).floor())

@@ -47,15 +47,15 @@ class _Kind(Enum):
 
 
 @keeps_standing
-def continued_fraction(a: Terms, b: Terms = lambda n: 1) -> Number:
-    """a(0) + b(1)/(a(1) + b(2)/(a(2) + …)).
+def continued_fraction(a: Terms, b: Terms | None = None) -> Number:
+    """a(0) + b(1)/(a(1) + b(2)/(a(2) + …)), where b is 1 unless it is given.
 
     It is enclosed where it is proved to converge and its tails are bounded, and otherwise numerical.
 
     >>> continued_fraction(lambda n: 2 * n + 1, lambda n: n**2)
     1.2732395447351626862 (enclosed)
     """
-    a, b = as_callable(a), as_callable(b)
+    a, b = as_callable(a), as_callable((lambda n: 1) if b is None else b)
     before, convergent = (Number(1), Number(0)), (_term(a, "a", 0), Number(1))
     for n in range(1, _CALLED):
         if rational_of(top := _term(b, "b", n)) == 0:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import astragal
 from astragal import DomainError, Number, Undecided, evaluate
 from astragal.numbers.decide import rounded
+from astragal.numbers.graph import ball_at
 from astragal.numbers.rounding import Rule
 
 
@@ -57,18 +58,20 @@ def test_hypergeometric_sums_match_adding_the_terms(roots, z, start):
 @pytest.mark.parametrize(
     ("text", "value"),
     [
-        ("infinite_sum(lambda k: harmonic(k)/k^2, 1)", "2*zeta(3)"),
-        ("infinite_sum(lambda k: 1/k^(3/2), 1)", "zeta(3/2)"),
-        ("infinite_sum(lambda k: (-1)^k*log(k)/k, 1)", "euler_gamma*log(2) - log(2)^2/2"),
-        ("infinite_sum(lambda k: exp(-(k - 5000)^2/100))", "10*sqrt(pi)"),
         ("infinite_sum(lambda k: 0 if k < 3000 else 1/2^k)", "1/2^2999"),
         ("infinite_sum(lambda k: 1/k^2 if k % 2 else 0, 1)", "pi^2/8"),
-        ("infinite_sum(lambda k: binomial(2*k, k)/4^k/(2*k + 1))", "pi/2"),
-        ("infinite_product(lambda k: cos(pi/2^k), 2)", "2/pi"),
-        ("integral(lambda x: log(x)^2/sqrt(x), 0, 1)", "16"),
-        ("integral(lambda x: 1/sqrt(1 - x^2), 1, -1)", "-pi"),
-        ("integral(lambda x: x/(exp(x) - 1), 0, inf)", "zeta(2)"),
-        ("integral(lambda x: exp(-(x - 1000)^2), -inf, inf)", "sqrt(pi)"),
+        ("infinite_sum(lambda k: kronecker(5, k)/k^2, 1)", "dirichlet_l(2, 5)"),
+        ("infinite_sum(lambda k: kronecker(1, k)*(-1)^k/sqrt(k), 1)", "(sqrt(2) - 1)*zeta(1/2)"),
+        ("infinite_sum(lambda k: kronecker(1, k)/k^1.3, 1)", "zeta(1.3)"),
+        ("infinite_sum(lambda k: sum(1/j for j in range(1, k + 1) if j)/k^2, 1)", "2*zeta(3)"),
+        ("infinite_sum(lambda k: lambertw(k*exp(k))/k^3, 1)", "zeta(2)"),
+        ("infinite_sum(lambda k: lambertw(k)*exp(lambertw(k))*(zeta(k) - 1)/k, 2)", "1"),
+        ("infinite_sum(lambda k: 1/(k + 10^7)^(3/2))", "zeta(3/2, 10^7)"),
+        ("infinite_sum(lambda k: 0.9999^k/sqrt(k), 1)", "polylog(1/2, 0.9999)"),
+        ("infinite_product(lambda k: 1 + kronecker(1, k)/k^2, 1)", "sinh(pi)/pi"),
+        ("integral(lambda x: lambertw(x)/x^(3/2), 0, inf)", "sqrt(8*pi)"),
+        ("integral(lambda x: lambertw(1/x^2), inf, 0)", "-sqrt(2*pi)"),
+        ("integral(lambda x: derivative(sin, x), 0, 1)", "sin(1)"),
     ],
 )
 def test_numerical_values_show_only_right_digits(text, value):
@@ -79,36 +82,125 @@ def test_numerical_values_show_only_right_digits(text, value):
     assert str(digits) == evaluate(value).digits(len(digits.figures))
 
 
+SUMS = {
+    "harmonic(k)^2/k^2": "17*pi^4/360",
+    "binomial(2*k, k)^3/64^k": "pi/gamma(3/4)^4 - 1",
+    "(-1)^k*log(k)/k": "euler_gamma*log(2) - log(2)^2/2",
+    "zeta(k + 1) - 1": "1",
+    "1/k - log(1 + 1/k)": "euler_gamma",
+    "harmonic(k) - log(k) - euler_gamma - 1/(2*k)": "(1 + euler_gamma - log(2*pi))/2",
+    "1 - (1 - (5/6)^k)^7": "sum((-1)^(j + 1)*binomial(7, j)/((6/5)^j - 1) for j in range(1, 8))",
+    "sin(k*pi/3)/k^2": "clausen(2, pi/3)",
+    "sin(k)/k": "(pi - 1)/2",
+    "(k % 7)/k^3": "sum(r*zeta(3, r/7) for r in range(1, 7))/343",
+    "(-1)^floor(k/2)/(k + 1)": "pi/4 + log(2)/2 - 1",
+    "floor(k/3 + 1/3)/2^k": "4/7",
+    "1/k^(2 + 3*I)": "zeta(2 + 3*I)",
+    "binomial(1/2, k)": "sqrt(2) - 1",
+    "bessel_j(2*k, 1)": "(1 - bessel_j(0, 1))/2",
+    "1/10^factorial(k)": "sum(1/10^factorial(k) for k in range(1, 6))",
+    # A narrow feature far out, and a late change of sign.
+    "1/k^pi + exp(-(k - 9000)^2*200)": "zeta(pi) + 1",
+    "abs(k - 3000)/k^(7/2)": "zeta(5/2) - 3000*zeta(7/2) + 2*(3000*harmonic(3000, 7/2) - harmonic(3000, 5/2))",
+}
+INTEGRALS = {
+    "log(x)*log(1 - x), 0, 1": "2 - pi^2/6",
+    "x^(-x), 0, 1": "infinite_sum(lambda k: k^(-k), 1)",
+    "x^2/sin(x)^2, 0, pi/4": "catalan + pi/4*log(2) - pi^2/16",
+    "x^3/(exp(x) - 1), 0, inf": "pi^4/15",
+    "x*bessel_k(0, x)^4, 0, inf": "7*zeta(3)/8",
+    "sinc(x)*sinc(x/3), 0, inf": "pi/2",
+    "1 - (1 - exp(-x/6))^6, 0, inf": "14.7",
+    "1/gamma(x) - exp(-x)/(pi^2 + log(x)^2), 0, inf": "e",
+    "1/(x^2 - 2*x + 1.01), 0, 2": "20*atan(10)",
+    "1/(2 + cos(x)), 0, 100*pi": "100*pi/sqrt(3)",
+    "floor(x), 0, 100": "4950",
+    "1/sqrt(1 - x^2), 1, -1": "-pi",
+    "cos(x)/(1 + x^2), -inf, inf": "pi/e",
+    "sin(x^2), 0, inf": "sqrt(pi/8)",
+    "sin(1/x), 0, 1": "sin(1) - ci(1)",
+    "x^(-0.999), 0, 1": "1000",
+    "log(-log(x)), 0, 1": "-euler_gamma",
+    "x*exp(-x - exp(-x)), -inf, inf": "euler_gamma",
+    "exp(-x)*abs(sin(x)), 0, inf": "coth(pi/2)/2",
+    "max(x, 1 - x, 0.7), 0, 1": "0.79",
+    "1/sqrt(abs(x - e)), 0, 3": "2*sqrt(e) + 2*sqrt(3 - e)",
+    "1/sqrt(abs(x^2 - 2)), 0, 2": "pi/2 + acosh(sqrt(2))",
+    "log(abs(sin(x))), 0, 3*pi": "-3*pi*log(2)",
+    "exp(-x) + exp(-(x - 10^9)^2), 0, inf": "1 + sqrt(pi)",
+    "log(x) + 1e-20/((x - 1e-9)^2 + 1e-40), 0, 1": "atan(1e11) + atan(1e20 - 1e11) - 1",
+}
+OTHERS = {
+    "infinite_sum(lambda k: sinc(k)^3, -inf)": "3*pi/4",
+    "infinite_product(lambda k: (1 + 1/(k*(k + 2)))^log(k, 2), 1)": "khinchin",
+    "infinite_product(lambda k: 1/(1 - 4^(-k)), 1)": "1/euler(1).at(1/4)",
+    "infinite_product(lambda k: cos(pi/2^k), 2)": "2/pi",
+    "infinite_product(lambda k: 1 + (-1)^k/k, 2)": "1",
+    "infinite_product(lambda k: 1 + I/k^2, 1)": "sinh(pi*sqrt(I))/(pi*sqrt(I))",
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        *((f"infinite_sum(lambda k: {term}, 1)", value) for term, value in SUMS.items()),
+        *((f"integral(lambda x: {integrand})", value) for integrand, value in INTEGRALS.items()),
+        *OTHERS.items(),
+    ],
+)
+def test_enclosed_by_an_expansion(text, value):
+    x = pickle.loads(pickle.dumps(evaluate(text)))
+    assert x.standing == "enclosed"
+    assert ball_at(x, 200).rel_accuracy_bits() > 140
+    assert abs(ball_at(x - evaluate(value), 200)).lower() < 1e-80
+
+
+def test_constants_without_a_closed_form():
+    assert evaluate("infinite_product(lambda k: cos(pi/k), 3)").digits(30) == "0.114942044853296200701040157470"
+    assert evaluate("infinite_sum(lambda k: 1/(k*log(k)^2), 2)").digits(30) == "2.10974280123689197447925719762"
+    assert evaluate("infinite_sum(lambda k: (-1)^k*(k^(1/k) - 1), 1)").digits(30) == "0.187859642462067120248517934054"
+
+
+DIVERGENT_TERMS = """1/k; (-1)^k; 2^k; k; factorial(k)/10^(9*k); 1/sqrt(k); 1/(k*log(k)); sin(k); (-1)^k*log(k); k % 2; k^(I - 1)
+1/k^2 + 1/(10^9*sqrt(k)); 1/2^k + 1/(10^50*k); (-1)^k/sqrt(k) + 1/k; (-1)^k/(sqrt(k) + (-1)^k); 1/k^2 + exp(-500)*log(k)/k; sin(k)^2/k"""
+DIVERGENT_INTEGRANDS = "1/x, 0, 1; 1/x^2, -1, 1; 1/x, -1, 1; 1/x, 1, inf; sin(x), 0, inf; 1/(x*log(x)), 2, inf; tan(x), 0, 2; exp(-x)/(x - 300)^2, 0, inf"
+
+
 @pytest.mark.parametrize(
     "text",
     [
-        *(
-            f"infinite_sum(lambda k: {t}, 2)"
-            for t in ["1/k", "(-1)^k", "2^k", "k", "factorial(k)/10^(9*k)", "1/(k - 50)^2", "1/sqrt(k)"]
-        ),
-        *(
-            f"infinite_sum(lambda k: {t}, 2)"
-            for t in ["1/(k*log(k))", "sin(k)", "(-1)^k*log(k)", "1/k^2 + 1/(10^9*sqrt(k))", "k % 2"]
-        ),
-        *(
-            f"infinite_sum(lambda k: {t}, 2)"
-            for t in ["1/2^k + 1/(10^50*k)", "(-1)^k/sqrt(k) + 1/k", "1/k if k % 2 else 0"]
-        ),
-        *(
-            "infinite_product(lambda k: 1 + 1/k, 1)",
-            "integral(lambda x: 1/x, 0, 1)",
-            "integral(lambda x: 1/x^2, -1, 1)",
-        ),
-        *(
-            "integral(lambda x: 1/x, 1, inf)",
-            "integral(sin, 0, inf)",
-            "integral(sqrt, -1, 1)",
-            "integral(lambda x: 1/(x*log(x)), 2, inf)",
-        ),
+        *(f"infinite_sum(lambda k: {term}, 2)" for term in DIVERGENT_TERMS.replace("\n", ";").split(";")),
+        *(f"integral(lambda x: {integrand})" for integrand in DIVERGENT_INTEGRANDS.split(";")),
+        "infinite_sum(lambda k: 1/(k + 1/2), -inf)",
+        "infinite_product(lambda k: 1 + 1/k, 1)",
+        "infinite_product(lambda k: 1 + (-1)^k/sqrt(k), 2)",
     ],
 )
-def test_what_diverges_is_never_a_number(text):
-    with pytest.raises((DomainError, Undecided)):
+def test_divergence_is_proved(text):
+    with pytest.raises(DomainError, match="diverges"):
+        evaluate(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "error", "words"),
+    [
+        ("infinite_sum(lambda k: 1/(k - 50)^2, 2)", DomainError, "at k = 50"),
+        ("infinite_sum(lambda k: log(k)/(k - 5000)^2, 2)", DomainError, "at k = 5000"),
+        ("infinite_sum(lambda k: log(k)/(k - 10^7)^2, 2)", DomainError, "at k = 10000000"),
+        ("infinite_sum(lambda k: 1/k if k % 2 else 0, 2)", Undecided, "too slowly"),
+        ("infinite_sum(lambda k: 1/(k*log(k)*log(log(k))^2), 3)", Undecided, "too slowly to extrapolate$"),
+        (
+            "infinite_sum(lambda k: sum(1/j for j in range(1, k) if j)/k^(1/2), 1)",
+            Undecided,
+            "settle|tend to zero|slowly",
+        ),
+        ("integral(sqrt, -1, 1)", DomainError, "negative"),
+        ("integral(lambda x: 1/sqrt(abs(cos(x) - x)), 0, 1)", Undecided, "near 0.739085133215"),
+        ("integral(lambda x: lambertw(x)/x, 1, inf)", Undecided, "does not settle"),
+    ],
+)
+def test_a_refusal_says_what_is_true(text, error, words):
+    with pytest.raises(error, match=words):
         evaluate(text).digits(3)
 
 

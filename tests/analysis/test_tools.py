@@ -122,6 +122,16 @@ def check_product(name, ours, theirs, lower, upper):
     assert near(middle(total), mp.fprod(1 + theirs(mpf(start) + k) / mp.factorial(k) ** 3 for k in range(25)), 12)
 
 
+def check_limit(name, ours, theirs, lower, upper):
+    for point, side, way in ((lower, "+", 1), (upper, "-", -1)):
+        value = astragal.limit(ours, point, side)
+        near_it, nearer = (theirs(mpf(point) + way * mp.mpf(10) ** -digits) for digits in (42, 48))
+        if value.is_infinite:
+            assert (nearer - near_it) * (1 if value > 0 else -1) > 0
+        elif abs(point - round(point)) != TINY:
+            assert near(middle(value) if value.exact is None else mpf(value.exact), nearer, 8)
+
+
 CHECKS = {
     "roots": check_roots,
     "maximum": check_extremum(astragal.maximum, 1),
@@ -132,11 +142,14 @@ CHECKS = {
     "derivative": check_derivative,
     "infinite_sum": check_sum,
     "infinite_product": check_product,
+    "limit": check_limit,
 }
+# These meet a function only through the expansions that the last three try.
+ON_THE_SAME_RULES = {"finite_sum", "prime_sum", "prime_product", "continued_fraction"}
 
 
 def test_every_tool_is_drawn():
-    assert set(CHECKS) == set(astragal.analysis.__all__)
+    assert {*CHECKS, *ON_THE_SAME_RULES} == set(astragal.analysis.__all__)
 
 
 @pytest.fixture

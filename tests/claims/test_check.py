@@ -68,8 +68,11 @@ def test_rounded_digits_before_an_ellipsis_are_named():
 
 
 def test_a_numerical_value_owes_the_digits_that_are_asked_for():
-    claim = {"value": "infinite_sum(lambda n: min(n, 10^5)/n^3, 1)", "equals": "zeta(2)"}
-    assert verdict(**claim, digits=30).verdict == "undecided"
+    claim = {
+        "value": "infinite_sum(lambda n: kronecker(1, n)*log(n)^3/n^2, 1)",
+        "equals": "infinite_sum(lambda n: log(n)^3/n^2, 1)",
+    }
+    assert verdict(**claim, digits=90).verdict == "undecided"
     assert "digits only" in verdict(**claim).detail
 
 

@@ -160,7 +160,7 @@ def _backwards(a: Function, b: Function, start: int, stop: int, tails: list[Ball
         bottom: Ball = arb(1)
         for a_n, b_n in steps:
             top, bottom = b_n * bottom, a_n * bottom + top
-            if 4 * bottom.rad() < abs(bottom):
+            if not bottom.contains(0):
                 top, bottom = top / bottom, arb(1)
         results.append(top / bottom)
     return results

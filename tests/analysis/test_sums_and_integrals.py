@@ -162,15 +162,17 @@ def test_constants_without_a_closed_form():
 
 
 DIVERGENT_TERMS = """1/k; (-1)^k; 2^k; k; factorial(k)/10^(9*k); 1/sqrt(k); 1/(k*log(k)); sin(k); (-1)^k*log(k); k % 2; k^(I - 1)
-1/k^2 + 1/(10^9*sqrt(k)); 1/2^k + 1/(10^50*k); (-1)^k/sqrt(k) + 1/k; (-1)^k/(sqrt(k) + (-1)^k); 1/k^2 + exp(-500)*log(k)/k; sin(k)^2/k"""
-DIVERGENT_INTEGRANDS = "1/x, 0, 1; 1/x^2, -1, 1; 1/x, -1, 1; 1/x, 1, inf; sin(x), 0, inf; 1/(x*log(x)), 2, inf; tan(x), 0, 2; exp(-x)/(x - 300)^2, 0, inf"
+1/k^2 + 1/(10^9*sqrt(k)); 1/2^k + 1/(10^50*k); (-1)^k/sqrt(k) + 1/k; (-1)^k/(sqrt(k) + (-1)^k)
+1/k^2 + exp(-500)*log(k)/k; sin(k)^2/k"""
+DIVERGENT_INTEGRANDS = """1/x, 0, 1; 1/x^2, -1, 1; 1/x, -1, 1; 1/x, 1, inf; sin(x), 0, inf;
+1/(x*log(x)), 2, inf; tan(x), 0, 2; exp(-x)/(x - 300)^2, 0, inf"""
 
 
 @pytest.mark.parametrize(
     "text",
     [
         *(f"infinite_sum(lambda k: {term}, 2)" for term in DIVERGENT_TERMS.replace("\n", ";").split(";")),
-        *(f"integral(lambda x: {integrand})" for integrand in DIVERGENT_INTEGRANDS.split(";")),
+        *(f"integral(lambda x: {integrand.strip()})" for integrand in DIVERGENT_INTEGRANDS.split(";")),
         "infinite_sum(lambda k: 1/(k + 1/2), -inf)",
         "infinite_product(lambda k: 1 + 1/k, 1)",
         "infinite_product(lambda k: 1 + (-1)^k/sqrt(k), 2)",

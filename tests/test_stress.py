@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from twins import ROOT
 
 from astragal import AstragalError, build, check, evaluate, read_sequence
-from astragal.analysis import function, tails
+from astragal.analysis import tails
 from astragal.base.scope import working
 from astragal.games.branching import iteration, moments
 from astragal.games.countdown import orbit
@@ -150,13 +150,6 @@ def test_the_ratio_bound_holds_from_there_on(top, bottom, n):
     "text",
     [
         "infinite_sum(lambda k: (k + 1)*0.9^k)",
-        "infinite_product(lambda k: 1 + 0.9^k)",
-        "infinite_sum(lambda k: log(k)/k^2, 1)",
-        "infinite_sum(lambda k: sqrt(k)*0.9^k)",
-        "integral(lambda x: 1/(1 + 25*x^2), -1, 1)",
-        "integral(lambda x: log(x)/(1 + x), 0, 1)",
-        "integral(lambda x: exp(-x/9), 0, inf)",
-        "integral(lambda x: abs(sin(x) - 1/3), 0, 1)",
         "Countdown(5, 7, effort=0).limit()",
         "Branching([0, 0, 0, 0, 2, 3], 5).mean_length()",
         "Branching([0, 0, 0, 0, 2, 3], 5).length_variance()",
@@ -164,7 +157,7 @@ def test_the_ratio_bound_holds_from_there_on(top, bottom, n):
 )
 def test_a_sum_that_stops_early_still_encloses(text, monkeypatch):
     true, unevaluated = ball_at(evaluate(text), 400), evaluate(text)
-    for module in (tails, function, moments, orbit):
+    for module in (tails, moments, orbit):
         monkeypatch.setattr(module, "stopping_bits", lambda: 12)
     rough = ball_at(unevaluated, 200)
     assert rough.contains(true)

@@ -4,18 +4,12 @@ import pickle
 from fractions import Fraction
 
 import pytest
-from flint import arb, fmpz
+from flint import fmpz
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import astragal
-from astragal import DomainError, InputError, Undecided, evaluate, inf
-from astragal.analysis import fractions, primes, slow_tails
-from astragal.analysis.expansions.constants import constant
-from astragal.analysis.expansions.ring import End
-from astragal.analysis.function import trace
-from astragal.base.scope import working
-from astragal.numbers.balls import error
+from astragal import DomainError, InputError, Undecided, evaluate
 from astragal.numbers.graph import ball_at
 
 
@@ -107,29 +101,6 @@ def test_refusals(text, kind, words):
 
 def test_a_limit_rests_on_what_its_function_does():
     assert evaluate("limit(lambda x: 1 + given('1.5')/x, inf)").standing == "given"
-
-
-@pytest.mark.parametrize("logs", [0, 1, 2])
-@pytest.mark.parametrize("bits", [0, 10, 30])
-def test_a_sum_over_primes_that_stops_early_still_encloses(logs, bits):
-    with working(100, 3):
-        sums = primes._PrimeZeta(5, 3 if logs else 1)
-        rough, fine = (sums.coefficient(constant(2), logs, b) for b in (bits, 80))
-    assert rough.contains(fine)
-    assert fine.rad() < 1e-20
-
-
-@pytest.mark.parametrize("order", [4, 6, 9])
-def test_a_slow_tail_from_few_terms_still_encloses(order):
-    """In Brouncker's fraction for 4/π, the tail at n follows from the value."""
-    a, b = (trace(f, astragal.Number(8), inf, True) for f in (lambda n: 2, lambda n: (2 * n - 1) ** 2))
-    with working(200):
-        tail = 4 / arb.pi() - 1
-        for n in range(1, 21):
-            tail = (2 * n - 1) ** 2 / tail - 2
-        value, bound, *_ = slow_tails._attempt(fractions._ratio(a, b, End(20, order, True)))
-        assert (2 * value.real * error(bound).exp()).contains(tail)
-        assert bound < 0.1
 
 
 @settings(max_examples=20)

@@ -35,6 +35,7 @@ Terms = Callable[[Real], Real]
 
 _CALLED = 8  # the terms are called on each n below this, so they may treat those apart
 _DEPTH_PER_BIT = 2**8
+_SPARE_BITS = 8
 _FAR = 2**10  # where the terms are looked at, if they cannot be traced
 _SQUARE = shifted(ONE, -2)
 
@@ -117,7 +118,7 @@ def _enclosure(a: Function, b: Function) -> Ball:
     if settled > most:
         raise NoExpansion
     if kind is _Kind.SLOW:
-        settled, v = slow_tail(partial(_ratio, a, b), settled, most)
+        settled, v = slow_tail(partial(_ratio, a, b), settled, most, a.goal())
         tail = v * _values(a, settled, settled + 1)[0]
     else:
         tail = _by_depth(a, b, kind, settled, most)
@@ -127,7 +128,8 @@ def _enclosure(a: Function, b: Function) -> Ball:
 def _by_depth(a: Function, b: Function, kind: _Kind, settled: int, most: int) -> Ball:
     """Enclose w(settled). Each step is monotone in a real tail, so the ends of its interval are followed."""
     is_real = not (is_complex(a.body) or is_complex(b.body))
-    depth, last = ctx.prec // 4, NAN
+    is_rough = a.standing in ROUGH or b.standing in ROUGH
+    depth, last = a.goal() // 4, NAN
     while depth <= most:
         n = settled + depth
         here, after = _values(a, n, n + 2)
@@ -137,12 +139,8 @@ def _by_depth(a: Function, b: Function, kind: _Kind, settled: int, most: int) ->
             ends = [here * -HALF, here * HALF] if is_real else [complex_error(abs(here) * HALF)]
         ends = _backwards(a, b, settled, n, ends)
         tail = hull(*ends) if is_real else ends[0]
-        is_rough = ROUGH[0] in (a.standing, b.standing) or ROUGH[1] in (a.standing, b.standing)
-        if (
-            tail.rel_accuracy_bits() > ctx.prec - 16
-            or (is_real and ends[0].overlaps(ends[1]))
-            or (is_rough and tail.rad() * 2 > last.rad())
-        ):
+        has_stalled = is_rough and tail.rad() * 2 > last.rad()
+        if tail.rel_accuracy_bits() > a.goal() - _SPARE_BITS or has_stalled or (is_real and ends[0].overlaps(ends[1])):
             return tail
         depth, last = 2 * depth, tail
     raise NoExpansion

@@ -108,9 +108,9 @@ def _rest(function: Function, end: End) -> Rest:
 def _tail(function: Function, start: int, size: arb) -> tuple[int, Ball]:
     """Return a cutoff, and the sum over the primes from there on."""
     approach = Approach(lambda end: _rest(function, end), start, at_integers=True)
-    tolerance = (size if size > 0 else approach.result.error) * arb((1, -ctx.prec))
+    tolerance = (size if size > 0 else approach.result.error) * arb((1, -function.goal()))
     most = min(_DISTANCE_PER_BIT * ctx.prec, SUM_TERMS.most)
-    approach.refine(tolerance, ctx.prec, most)
+    approach.refine(tolerance, function.goal(), most)
     powers, bound, *_ = approach.result
     if bound > tolerance or approach.distance > most:
         raise NoExpansion

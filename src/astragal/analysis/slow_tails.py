@@ -6,7 +6,7 @@ apart, so |log(v/V)| at x is at most the sum, from x on, of the logarithms by wh
 
 from collections.abc import Callable
 
-from flint import acb, acb_poly, arb, ctx
+from flint import acb, acb_poly, arb
 
 from astragal.analysis.expansions.calculus import bound_beyond
 from astragal.analysis.expansions.composition import PowerSeries, composed
@@ -23,11 +23,11 @@ def is_slow(c: Expansion) -> bool:
     return list(c.terms) == [ONE] and c.terms[ONE].start == -2 and bool(c.terms[ONE][-2].real > 0)
 
 
-def slow_tail(ratio: Callable[[End], Expansion], settled: int, most: int) -> tuple[int, arb]:
+def slow_tail(ratio: Callable[[End], Expansion], settled: int, most: int, bits: int) -> tuple[int, arb]:
     """Return an n ≥ settled, and an enclosure of v(n)."""
     approach = Approach(lambda end: _attempt(ratio(end)), settled, at_integers=True)
-    tolerance = arb((1, -ctx.prec))
-    approach.refine(tolerance, ctx.prec, most)
+    tolerance = arb((1, -bits))
+    approach.refine(tolerance, bits, most)
     value, bound, *_ = approach.result
     if bound > tolerance:
         raise NoExpansion

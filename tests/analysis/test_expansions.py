@@ -1,6 +1,7 @@
 """Every rule of the expansion, by containment at random points of its range. Short expansions show their remainders best."""
 
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 import pytest
@@ -9,12 +10,24 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from astragal import AstragalError, Number, evaluate, inf
-from astragal.analysis.expansions import calculus, evaluation, monomials
+from astragal.analysis.expansions import (
+    bessels,
+    calculus,
+    composition,
+    elementary,
+    evaluation,
+    gammas,
+    monomials,
+    powers,
+    special,
+    taylor,
+)
 from astragal.analysis.expansions.constants import constant
 from astragal.analysis.expansions.failures import NoExpansion
 from astragal.analysis.expansions.monomials import LOG, Monomial, X
 from astragal.analysis.expansions.ring import End
 from astragal.analysis.function import trace
+from astragal.analysis.held import held
 from astragal.base.scope import working
 from astragal.numbers.graph import ball_at, operation_of
 
@@ -55,7 +68,7 @@ Daleks(rho=t).survival(); integral(lambda y: 1/(1 + y), 0, x)
 integral(lambda y: sin(y)/y, x, inf); integral(log, 0, t); integral(lambda y: exp(-y), t, x)
 """
 WHOLE = """
-(-1)^x; (-2)^x/x; (t - 1)^x; (-1)^(x*(x + 1)/2); I^x
+(-1)^x; (-2)^x/x; (t - 1)^x; (-1)^(x*(x + 1)/2); I^x; atan(1 + (-1)^x/9)
 floor(x + 1/2); sin(pi*x + t); binomial(1/2, x); digamma(1/2 - x); 1/gamma(1/3 - x)
 finite_sum(lambda j: 1/j, 1, x); finite_sum(lambda j: (-1)^j/sqrt(j), x, 3*x)
 finite_sum(log, 1, x); finite_sum(lambda j: 1/2^j, 9, x)
@@ -70,6 +83,10 @@ CASES = [
 
 def function_of(text, at_integers=False):
     return trace(evaluate(f"lambda x: (lambda t: {text})(1/x)"), Number(4), inf, at_integers)
+
+
+def expansion_of(function, end):
+    return evaluation.expanded(function, end.term(X))
 
 
 def value_at(f, x):
@@ -106,11 +123,27 @@ def test_an_expansion_contains_its_function(text, at_integers):
     function, found = function_of(text, at_integers), 0
     with working(BITS // 2 if function.is_dear else BITS):
         for order in ORDERS:
-            if f := widest(lambda end: evaluation.expanded(function, end.term(X)), order, at_integers):
+            if f := widest(partial(expansion_of, function), order, at_integers):
                 points = points_of(f.end, order, 1 if function.is_dear else 3)
                 require_containment(f, lambda x: ball_at(function.at(x), 2 * ctx.prec), points)
                 found += 1
     assert found >= 2
+
+
+def test_each_remainder_of_a_series_covers_its_next_term(monkeypatch):
+    """In an expansion, the bounds for what is cut off afterwards may hide this one."""
+    seen = []
+    for module in (bessels, elementary, gammas, special, taylor):
+        monkeypatch.setattr(
+            module, "composed", lambda series, u: seen.append(series) or composition.composed(series, u)
+        )
+    with working(64):
+        for case in CASES:
+            widest(partial(expansion_of, function_of(*case)), 4, case[1])
+        for series in seen:
+            with suppress(NoExpansion):
+                assert not any(abs(series.first(n + 1)[n]) > series.rest(n, arb(0)) for n in (2, 5, 6))
+    assert len(seen) > 200
 
 
 def test_every_rule_has_a_case():
@@ -144,7 +177,7 @@ def test_any_formula_that_expands_exists_and_is_contained(text, order, at_intege
     with working(BITS):
         with suppress(AstragalError, OverflowError):
             function = function_of(text, at_integers)
-            f = widest(lambda end: evaluation.expanded(function, end.term(X)), order, at_integers, (4, 9, 40))
+            f = widest(partial(expansion_of, function), order, at_integers, (4, 9, 40))
         for point in points_of(f.end, order, 2) if f else ():
             true = function.on(arb(point))  # it raises an error where the function does not exist
             value, bound = value_at(f, arb(point))
@@ -173,6 +206,7 @@ SUMS = {
     "exp(I*x/2)/x - exp(I*(x + 1)/2)/(x + 1)": "exp(I*x/2)/x",
     "exp(I*x/9)/x": "-log(1 - exp(I/9)) - finite_sum(lambda j: exp(I*j/9)/j, 1, x - 1)",
     "exp(I*sqrt(x))/x - exp(I*sqrt(x + 1))/(x + 1)": "exp(I*sqrt(x))/x",
+    "abs(cos(pi*x))/x^2": "zeta(2, x)",
     "1/3^x": "3^(1 - x)/2",
     "0.9^x": "10*0.9^x",
 }
@@ -190,7 +224,7 @@ def test_a_tail_contains_the_true_one(beyond, text, expected):
     function, truth, found = function_of(text, at_integers), function_of(expected, at_integers), 0
     with working(BITS):
         for order in ORDERS:
-            if f := widest(lambda end: beyond(evaluation.expanded(function, end.term(X))), order, at_integers):
+            if f := widest(lambda end: beyond(expansion_of(function, end)), order, at_integers):
                 require_containment(f, lambda x: ball_at(truth.at(x), 2 * BITS), points_of(f.end, order))
                 found += 1
     assert found >= 2
@@ -238,6 +272,21 @@ def test_a_supremum_is_one(scale, power, logs, cutoff):
     assert monomials.trend(monomial) <= 0 or not bound.is_finite()
     with working(BITS):
         assert not any(monomials.value_of(monomial, cutoff * arb(1.25) ** j) > bound for j in range(60))
+
+
+def test_a_power_of_a_base_that_may_be_zero():
+    with working(BITS):
+        end = End(4, 6, at_integers=True)
+        f = powers.general_power(end.constant(held(arb(0, 0.5))), end.term(X))
+        require_containment(f, lambda x: arb(-0.5) ** x, [4, 5, 40])
+
+
+def test_coefficients_from_few_values(monkeypatch):
+    monkeypatch.setattr(taylor, "stopping_bits", lambda: 8)
+    with working(BITS):
+        f = expansion_of(function_of("lambertw(t)"), End(64, 4))
+        assert f.terms[monomials.ONE][2].contains(-1)
+        assert f.terms[monomials.ONE][2].rad() > 1e-20
 
 
 def test_only_a_proof_cancels_a_coefficient():

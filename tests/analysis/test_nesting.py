@@ -48,6 +48,7 @@ DOMB = "sum(binomial(n, j)^2*binomial(2*j, j)*binomial(2*n - 2*j, n - j) for j i
         ("infinite_sum(lambda k: finite_sum(lambda j: 1, 9, k)/k^3, 1)", "zeta(2, 9) - 8*zeta(3, 9)", "enclosed"),
         ("infinite_sum(lambda m: infinite_sum(lambda n: 1/(m*n^2), m + 1), 1)", "zeta(3)", "enclosed"),
         (f"infinite_sum(lambda n: {DOMB}*(5*n + 1)/64^n)", "8/(sqrt(3)*pi)", "numerical"),
+        ("infinite_sum(lambda k: finite_sum(lambda j: 1/(k - 1), 1, k - 1)/k^2, 1)", "zeta(2) - 1", "numerical"),
         ("infinite_sum(lambda m: infinite_sum(lambda n: 1/n^m, 2), 2)", "1", "numerical"),
         ("infinite_sum(lambda k: integral(lambda u: u/(k + u)^2, 0, 1), 1)", "1 - euler_gamma", "numerical"),
     ],
@@ -101,7 +102,9 @@ def test_a_finite_value_on_a_complex_ball_contains_the_continuation(text, eighth
         ("integral(lambda x: maximum(lambda y: x*y, 0, 1), 0, 1)", InputError, "only an inner sum"),
         ("integral(lambda x: finite_sum(lambda k: k, 1, x), 0, 1)", InputError, "whole number"),
         ("integral(lambda x: infinite_sum(lambda k: 1/(k + x), 1), 0, 1)", DomainError, "diverges"),
-        ("infinite_sum(lambda m: infinite_sum(lambda n: 1/(m + n)^2, 1), 1)", Undecided, "does not settle"),
+        ("infinite_sum(lambda k: integral(lambda x: 1/(x + k), 0, 1), 1)", Undecided, "does not settle"),
+        ("infinite_sum(lambda k: integral(lambda x: sinc((k + x)/40), 0, 1))", Undecided, "does not settle"),
+        ("infinite_sum(lambda k: integral(lambda x: cos(log(x + k))/(x + k), 0, 1), 1)", Undecided, "does not settle"),
     ],
 )
 def test_refusals(text, kind, words):

@@ -7,10 +7,14 @@ from hypothesis import strategies as st
 
 import astragal
 from astragal import evaluate, inf
-from astragal.analysis import fractions, function, primes, slow_tails
+from astragal.analysis import fractions, function, integration, primes, slow_tails
 from astragal.analysis.expansions.constants import constant
+from astragal.analysis.expansions.effort import Approach
+from astragal.analysis.expansions.evaluation import expanded
+from astragal.analysis.expansions.monomials import X
 from astragal.analysis.expansions.ring import End
 from astragal.analysis.function import trace
+from astragal.analysis.quadrature import Path, Quadrature
 from astragal.analysis.ranges import range_on
 from astragal.base.scope import working
 from astragal.numbers.balls import complex_error, error
@@ -96,3 +100,11 @@ def test_a_running_integral_on_a_wide_ball():
     f = trace(evaluate("lambda x: integral(exp, 0, x)"), astragal.Number(0), inf)
     with working(64):
         assert f.on(arb(2, 0.25)).contains(arb(2.25).expm1())
+
+
+def test_an_end_keeps_what_it_leaves_out():
+    f = trace(lambda x: astragal.exp(-x), astragal.Number(0), inf)
+    with working(20):
+        approach = Approach(lambda end: integration._rest(expanded(f, end.term(X))))
+        rest = integration._refined(approach, Quadrature(f, Path(astragal.Number(0), astragal.Number(1))), least=1)
+        assert rest.contains(arb(-approach.cutoff).exp())

@@ -1,3 +1,4 @@
+import math
 import pickle
 from fractions import Fraction
 
@@ -7,6 +8,9 @@ from hypothesis import strategies as st
 
 import astragal
 from astragal import DomainError, Number, Undecided, evaluate
+from astragal.analysis import integration
+from astragal.analysis.function import trace
+from astragal.base.scope import working
 from astragal.numbers.decide import rounded
 from astragal.numbers.graph import ball_at
 from astragal.numbers.rounding import Rule
@@ -60,7 +64,8 @@ def test_hypergeometric_sums_match_adding_the_terms(roots, z, start):
     [
         ("infinite_sum(lambda k: 0 if k < 3000 else 1/2^k)", "1/2^2999"),
         ("infinite_sum(lambda k: 1/k^2 if k % 2 else 0, 1)", "pi^2/8"),
-        ("infinite_sum(lambda k: kronecker(5, k)/k^2, 1)", "dirichlet_l(2, 5)"),
+        ("infinite_sum(lambda k: kronecker(-7, k)/k^2, 1)", "dirichlet_l(2, -7)"),
+        ("infinite_sum(lambda k: kronecker(-4, k)/k, 1)", "pi/4"),
         ("infinite_sum(lambda k: kronecker(1, k)*(-1)^k/sqrt(k), 1)", "(sqrt(2) - 1)*zeta(1/2)"),
         ("infinite_sum(lambda k: kronecker(1, k)/k^1.3, 1)", "zeta(1.3)"),
         ("infinite_sum(lambda k: sum(1/j for j in range(1, k + 1) if j)/k^2, 1)", "2*zeta(3)"),
@@ -95,6 +100,8 @@ SUMS = {
     "(k % 7)/k^3": "sum(r*zeta(3, r/7) for r in range(1, 7))/343",
     "(-1)^floor(k/2)/(k + 1)": "pi/4 + log(2)/2 - 1",
     "floor(k/3 + 1/3)/2^k": "4/7",
+    "floor(atan(10 + 100*(-1)^k))/k^2": "-5*pi^2/24",
+    "bessel_j(k, k/2)": "1/2",
     "1/k^(2 + 3*I)": "zeta(2 + 3*I)",
     "binomial(1/2, k)": "sqrt(2) - 1",
     "bessel_j(2*k, 1)": "(1 - bessel_j(0, 1))/2",
@@ -123,6 +130,7 @@ INTEGRALS = {
     "log(-log(x)), 0, 1": "-euler_gamma",
     "x*exp(-x - exp(-x)), -inf, inf": "euler_gamma",
     "exp(-x)*abs(sin(x)), 0, inf": "coth(pi/2)/2",
+    "ei(-x)^2, 0, inf": "2*log(2)",
     "max(x, 1 - x, 0.7), 0, 1": "0.79",
     "1/sqrt(abs(x - e)), 0, 3": "2*sqrt(e) + 2*sqrt(3 - e)",
     "1/sqrt(abs(x^2 - 2)), 0, 2": "pi/2 + acosh(sqrt(2))",
@@ -189,13 +197,16 @@ def test_divergence_is_proved(text):
         ("infinite_sum(lambda k: 1/(k - 50)^2, 2)", DomainError, "at k = 50"),
         ("infinite_sum(lambda k: log(k)/(k - 5000)^2, 2)", DomainError, "at k = 5000"),
         ("infinite_sum(lambda k: log(k)/(k - 10^7)^2, 2)", DomainError, "at k = 10000000"),
-        ("infinite_sum(lambda k: 1/k if k % 2 else 0, 2)", Undecided, "too slowly"),
+        ("infinite_sum(lambda k: 1/k if k % 2 else 0, 2)", Undecided, "does not settle"),
         ("infinite_sum(lambda k: 1/(k*log(k)*log(log(k))^2), 3)", Undecided, "too slowly to extrapolate$"),
         (
             "infinite_sum(lambda k: sum(1/j for j in range(1, k) if j)/k^(1/2), 1)",
             Undecided,
             "settle|tend to zero|slowly",
         ),
+        ("infinite_sum(lambda k: sin(log(k))/k^2 if k % 1 == 0 else 0, 1)", Undecided, "settle|steadily|slowly"),
+        ("infinite_sum(lambda k: (-1)^k*(k + 100)/(k + 1) if k % 1 == 0 else 0)", Undecided, "tend to zero"),
+        ("infinite_sum(lambda k: kronecker(-4, k)*(1/100 + 1/k), 1)", Undecided, "settle"),
         ("integral(sqrt, -1, 1)", DomainError, "negative"),
         ("integral(lambda x: 1/sqrt(abs(cos(x) - x)), 0, 1)", Undecided, "near 0.739085133215"),
         ("integral(lambda x: lambertw(x)/x, 1, inf)", Undecided, "does not settle"),
@@ -204,6 +215,21 @@ def test_divergence_is_proved(text):
 def test_a_refusal_says_what_is_true(text, error, words):
     with pytest.raises(error, match=words):
         evaluate(text).digits(3)
+
+
+def test_a_phase_that_outgrows_every_power_is_not_integrated_by_parts():
+    function = trace(lambda x: astragal.sin(astragal.exp(x)), Number(0), astragal.inf)
+    with working(64):
+        assert not integration.enclosure(function, Number(0), astragal.inf).is_finite()
+
+
+@pytest.mark.parametrize(
+    ("term", "value"), [(lambda k: 1 / math.factorial(k), "e - 1"), (lambda k: 1 / int(k) ** 2, "zeta(2)")]
+)
+def test_a_float_has_no_more_than_its_digits(term, value):
+    digits = rounded(astragal.infinite_sum(term, 1), Rule(40))
+    assert 6 < len(digits.figures) < 17
+    assert str(digits) == evaluate(value).digits(len(digits.figures))
 
 
 def test_kinks_cuts_and_tiny_integrals():

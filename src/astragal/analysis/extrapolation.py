@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
+from time import process_time
 
 from flint import arb, ctx, fmpq
 
-from astragal.analysis.acceleration import CAUTION, MOST_BITS, agreed, sequence_limit
+from astragal.analysis.acceleration import CAUTION, MOST_BITS, agreed, sequence_limit, tends_to_more_than_zero
 from astragal.analysis.function import Function
 from astragal.analysis.tanh_sinh import along, unit_integral, value_at
 from astragal.base.errors import Undecided
@@ -16,8 +17,11 @@ from astragal.numbers.balls import error, magnitude
 
 _SCANNED, _MOST_TERMS = 2**11, 2**17  # terms that are always added one by one, and the most that ever are
 _FAST_DECAY = 300  # terms that fall faster than k^−this are simply added
-_VAST_FALL = 2**32  # in bits
+_VAST_FALL, _LARGE_FALL = 2**32, 2**9  # in bits: after which no more terms are looked at, if they are quick or slow
+_SLOW_SECONDS = 0.25
 _SLOWEST_DECAY, _SLOWEST_ALTERNATING_DECAY = 1.05, 0.01
+_LONGEST_PERIOD, _STEADY = 120, 256  # a smooth term changes by less than one part in the second, at each step
+_NOT_TO_ZERO = "the terms do not seem to tend to zero; the sum may diverge"
 
 Terms = Callable[[int], arb]
 
@@ -38,18 +42,30 @@ def numerical_sum(term: Terms, smooth: Function | None, start: int, whole: Terms
     )
     if decay > _FAST_DECAY and is_within_reach:
         return _direct(cache(term), start, count)
-    if decay < (_SLOWEST_ALTERNATING_DECAY if alternating else _SLOWEST_DECAY):
+    period = 1 if smooth or alternating else _period_of(term, start + count)
+    if decay < (_SLOWEST_ALTERNATING_DECAY if alternating or period > 1 else _SLOWEST_DECAY):
         raise Undecided("no expansion bounds the tail, and the terms fall too slowly to extrapolate")
+    if alternating and tends_to_more_than_zero(lambda n: abs(term(max(start, 0) + n))):
+        raise Undecided(_NOT_TO_ZERO)
     with working(min(ctx.prec, MOST_BITS)):
         known, ends = cache(term), (start + count, start + 3 * count)
         if alternating or (smooth and smooth.taylor(arb(ends[0]), 2)[0].is_finite()):
             heads = [sum(map(known, track(range(start, end), "summing")), arb(0)) for end in ends]
             tails = [_alternating_tail(known, end) if alternating else _euler_maclaurin(smooth, end) for end in ends]
             return agreed(*(head + tail for head, tail in zip(heads, tails)))
-    return fitted_sum(term, start, is_dear=False, least=3 * count)
+    return fitted_sum(term, start, is_dear=False, least=3 * count, period=period)
 
 
-def fitted_sum(term: Terms, start: int, is_dear: bool, least: int = 0) -> arb:
+def _period_of(term: Terms, first: int) -> int:
+    """Return the least step after which the terms are nearly the same again, or 1."""
+    terms = [term(first + i) for i in range(2 * _LONGEST_PERIOD)]
+    for period in range(1, _LONGEST_PERIOD + 1):
+        if not any(abs(a - b) > abs(a).max(abs(b)) * period / _STEADY for a, b in zip(terms, terms[period:])):
+            return period
+    return 1
+
+
+def fitted_sum(term: Terms, start: int, is_dear: bool, least: int = 0, period: int = 1) -> arb:
     """Extrapolate the partial sums. This looks at nothing far out."""
     sums, skipped = [arb(0)], max(-start, 0)
 
@@ -58,7 +74,7 @@ def fitted_sum(term: Terms, start: int, is_dear: bool, least: int = 0) -> arb:
             sums.append(sums[-1] + term(k))
         return sums[skipped + n]
 
-    value = sequence_limit(partial_sum, is_dear, least)
+    value = sequence_limit(partial_sum, is_dear, least, period)
     if all(total.is_zero() for total in sums):
         raise Undecided("every term that was looked at is zero")
     return value
@@ -76,7 +92,7 @@ def _survey(term: Terms, sizes: list[arb], start: int) -> tuple[int, float, bool
         span = 4 if doublings > 4 and sizes[-5] > 0 else 1
         decay = float((sizes[-1 - span] / sizes[-1]).max(arb(0.5)).log_base(2).min(arb(10**6))) / span
     if decay <= 0:
-        raise Undecided("the terms do not seem to tend to zero; the sum may diverge")
+        raise Undecided(_NOT_TO_ZERO)
     rising = [j for j in range(1, doublings + 1) if sizes[j] > 0 and not sizes[j] < sizes[j - 1] * 0.999]
     count = max(_SCANNED, 2 ** (max(rising, default=0) + 1))
     if count > _MOST_TERMS // 4:
@@ -90,13 +106,15 @@ def _sizes_far_out(term: Terms, start: int, doublings: int) -> list[arb]:
     sizes: list[arb] = []
     known = 0
     for j in range(doublings + 1):
+        began = process_time()
         sample = [term(start + 2**j + i) for i in range(6)]
         if not all(t.is_finite() for t in sample):
             raise Undecided("a term is not proved to be finite")
         sizes.append(max(t.abs_lower() for t in sample))
         if sizes[-1] > 0 or all(t.is_zero() for t in sample):
             known = j + 1
-        if j > 4 and 0 < sizes[-1] < max(sizes) * arb((1, -_VAST_FALL)):  # farther out, special functions get slow
+        fall = _LARGE_FALL if process_time() - began > _SLOW_SECONDS else _VAST_FALL
+        if j > 4 and 0 < sizes[-1] < max(sizes) * arb((1, -fall)):  # farther out, special functions get slow
             break
     if not known:
         raise Undecided("every term that was looked at is lost in rounding errors")

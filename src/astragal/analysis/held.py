@@ -34,7 +34,7 @@ def is_provably_zero(x: Number) -> bool:
     if (rational := rational_of(x)) is not None:
         return rational == 0
     ball = ball_at(x, _BITS)
-    if ball.is_zero():
+    if ball.is_zero() and standing_of(x) != "numerical":
         return True
     if not (ball.is_finite() and ball.contains(0)):
         return False

@@ -6,7 +6,7 @@ from contextlib import suppress
 from flint import arb, ctx, fmpq
 
 from astragal.analysis import trials
-from astragal.analysis.acceleration import MOST_BITS, is_dear_to_call, sequence_limit
+from astragal.analysis.acceleration import MOST_BITS, ball_of_a_call, is_dear_to_call, sequence_limit
 from astragal.analysis.expansions import verdicts
 from astragal.analysis.expansions.constants import constant
 from astragal.analysis.expansions.effort import Approach, Rest
@@ -21,19 +21,22 @@ from astragal.analysis.integration import patience
 from astragal.base.errors import DomainError, InputError, NotReal, Undecided
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, Ball
-from astragal.numbers.decide import accurate_ball
+from astragal.numbers.decide import require_existence
 from astragal.numbers.graph import ball_at, is_complex, is_constant, require_real, same, taken
 from astragal.numbers.number import Number, Real, describe, inf, node
 from astragal.numbers.operation import Mode, Operation, Values
 from astragal.numbers.pairs import as_complex, rectangular
-from astragal.numbers.standings import keeps_standing, unnoted, weakened
+from astragal.numbers.standings import keeps_standing, unnoted, weakened, weakest
 
 _SIDES = {None: (1, -1), "+": (1,), "-": (-1,)}
 _REACHES = (16, 2**100)  # a branch in the function must go one way for all x beyond one of these
 _BITS = 128
 _FAR = 2**8
+_FITTED_BITS, _VAST_BITS = 12, (16, 32, 64, 256, 2**16)  # of n
 _FARTHEST = 2**20  # cutoff, where a constant is found from values there
 _SPACING = fmpq(99, 70)  # of real points, so that they do not keep step with anything whole
+_UNSETTLED = "the function has no expansion there, and its values do not settle numerically"
+_AS_A_SEQUENCE = "; for the limit of the sequence, give integers=True"
 
 
 @keeps_standing
@@ -53,7 +56,7 @@ def limit(f: Callable[[Number], Real], point: Real, side: str | None = None, *, 
     if not isinstance(side, str | None) or side not in _SIDES:
         raise InputError(f'the side must be "+" or "-", not {describe(side)}')
     if place.is_infinite:
-        return _at_infinity(f, 1 if place > 0 else -1, integers)
+        return _at_infinity(f if place > 0 else lambda x: f(-x), integers)
     if integers:
         raise InputError("only a limit at infinity can be taken over the integers")
     values = [value for way in _SIDES[side] if (value := _at_a_point(f, place, way)) is not None]
@@ -63,45 +66,73 @@ def limit(f: Callable[[Number], Real], point: Real, side: str | None = None, *, 
 
 
 def _common(above: Number, below: Number) -> Number:
+    standing = weakest([above.standing, below.standing])
     if above.is_infinite or below.is_infinite:
-        is_same = above.is_infinite and below.is_infinite and above == below
+        if above.is_infinite and below.is_infinite and above == below:
+            return weakened(above, standing)
     elif same(above, below) or is_provably_zero(above - below):
-        is_same = True
+        return weakened(above, standing)
     elif ball_at(above - below, MOST_BITS).contains(0):
         return weakened(above, "numerical")
-    else:
-        is_same = False
-    if is_same:
-        return above
-    error = Undecided if "numerical" in (above.standing, below.standing) else DomainError
+    error = Undecided if standing == "numerical" else DomainError
     raise error(f'the limit from above is {above}, and from below {below}; choose one with side="+" or side="-"')
 
 
-def _at_infinity(f: Callable[[Number], Real], way: int, integers: bool) -> Number:
-    def g(x: Number) -> Real:
-        return f(x if way > 0 else -x)
+def _at_infinity(f: Callable[[Number], Real], integers: bool) -> Number:
+    def ends(far: int) -> tuple[Number, Number]:
+        return Number(far), inf
 
-    if not integers and (function := _traced(g, lambda far: (Number(far), inf))) is not None:
+    if not integers:
         with suppress(NotRealThere):  # as with (−1)^n
-            return _first_found(function, inf, 1, False, lambda n: g(Number(n * _SPACING)))
-    function = _traced(g, lambda far: (Number(far), inf), is_whole=True)
+            if (value := _by_an_expansion(function := _traced(f, ends), inf, 1, at_integers=False)) is not None:
+                return value
+            if not _needs_integers(f):
+                return _numerical_over_the_reals(f, function)
     try:
-        return _first_found(function, inf, 1, True, lambda n: g(Number(n)))
+        value = _by_an_expansion(function := _traced(f, ends, is_whole=True), inf, 1, at_integers=True)
     except NotRealThere:
         raise NotReal("the function has no real value far out") from None
+    return _numerical(f, Number, function) if value is None else value
+
+
+def _needs_integers(f: Callable[[Number], Real]) -> bool:
+    """Does it fail between two integers at which it works?"""
+
+    def works_at(x: Number) -> bool:
+        with suppress(InputError, TypeError):
+            require_existence(Number(f(x)))
+            return True
+        return False
+
+    return not works_at(Number(_FAR + 1 / _SPACING)) and works_at(Number(_FAR)) and works_at(Number(_FAR + 1))
+
+
+def _numerical_over_the_reals(f: Callable[[Number], Real], function: Function | None) -> Number:
+    """The integers may be special to it, so they are looked at too."""
+    with suppress(Undecided):
+        value = _numerical(f, lambda n: n * _SPACING, function)
+        if ball_at(value - _numerical(f, Number, function), MOST_BITS).contains(0):
+            return value
+    raise Undecided(_UNSETTLED + _AS_A_SEQUENCE)
 
 
 def _at_a_point(f: Callable[[Number], Real], place: Number, way: int) -> Number | None:
-    """Return the limit from one side, or None if the function has no real value there."""
+    """Return the limit from one side, or None if the function is proved not to be real there."""
 
     def ends(far: int) -> tuple[Number, Number]:
         other = place + fmpq(way, far)
         return (place, other) if way > 0 else (other, place)
 
     try:
-        return _first_found(_traced(f, ends), place, way, False, lambda n: f(place + way / (n * _SPACING)))
-    except (NotRealThere, NotReal):
+        value = _by_an_expansion(function := _traced(f, ends), place, way, at_integers=False)
+        return _numerical(f, lambda n: place + way / (n * _SPACING), function) if value is None else value
+    except NotRealThere:
         return None
+    except NotReal:
+        side = "above" if way > 0 else "below"
+        raise Undecided(
+            f"the function has no expansion {side} the point, and is not real at some place there"
+        ) from None
 
 
 def _traced(
@@ -113,34 +144,25 @@ def _traced(
     return None
 
 
-def _first_found(
-    function: Function | None, place: Number, way: int, at_integers: bool, at: Callable[[int], Real]
-) -> Number:
-    if function is not None:
-        try:
-            return _by_an_expansion(function, place, way, at_integers)
-        except NotRealThere:
-            raise
-        except NoExpansion:
-            pass
-    if is_complex(Number(at(_FAR))):
-        return rectangular(_numerical(lambda n: Number(at(n)).real), _numerical(lambda n: Number(at(n)).imag))
-    return _numerical(lambda n: Number(at(n)))
-
-
 def _near(function: Function, place: Number, way: int, end: End) -> Expansion:
     x = end.term(X) if place.is_infinite else end.term(T, way) + place
     return expanded(function, x).tidied(lambda monomial: trend(monomial) >= 0 and monomial != ONE)
 
 
-def _by_an_expansion(function: Function, place: Number, way: int, at_integers: bool) -> Number:
+def _by_an_expansion(function: Function | None, place: Number, way: int, at_integers: bool) -> Number | None:
+    if function is None:
+        return None
     is_real = not is_complex(function.body)
     try:
         with working(_BITS):
             value = Approach(lambda end: _value(_near(function, place, way, end), is_real), 0, at_integers).result
     except Diverges:
-        over = "; for that of the sequence, give integers=True" if place.is_infinite and not at_integers else ""
+        over = _AS_A_SEQUENCE if place.is_infinite and not at_integers else ""
         raise DomainError(f"there is no finite limit{over}") from None
+    except NotRealThere:
+        raise
+    except NoExpansion:
+        return None
     if value.is_infinite:
         return weakened(value, function.standing)
     if held_in(value):
@@ -191,12 +213,39 @@ _LIMIT = Operation("limit", _on_balls, patience=patience)
 _COMPLEX_LIMIT = Operation("complex limit", _on_balls, values=Values.COMPLEX, patience=patience)
 
 
-def _numerical(at: Callable[[int], Number]) -> Number:
+def _numerical(f: Callable[[Number], Real], point: Callable[[Number], Number], function: Function | None) -> Number:
+    """Extrapolate f(point(n))."""
+
+    def at(n: int) -> Real:
+        return f(point(Number(n)))
+
+    is_cheap = function is not None and not function.is_dear
+    if is_complex(Number(at(_FAR))):
+        value = rectangular(_fitted(lambda n: at(n).real, is_cheap), _fitted(lambda n: at(n).imag, is_cheap))
+    else:
+        value = _fitted(at, is_cheap)
+    if function is not None and is_cheap and _strays(function, point, value):
+        raise Undecided(_UNSETTLED)
+    return value
+
+
+def _fitted(at: Callable[[int], Real], is_cheap: bool) -> Number:
     def ball(n: int) -> arb:
-        return accurate_ball(at(n), ctx.prec)
+        return ball_of_a_call(at(n))
 
     with working(MOST_BITS):
-        value = trials.settled(sequence_limit(ball, is_dear_to_call(ball)))
+        value = trials.settled(sequence_limit(ball, not is_cheap and is_dear_to_call(ball)))
     if value is None:
-        raise Undecided("the function has no expansion there, and its values do not settle numerically")
+        raise Undecided(_UNSETTLED)
     return value
+
+
+def _strays(function: Function, point: Callable[[Number], Number], value: Number) -> bool:
+    """Is it farther from the value at some vast n than where it was fitted?"""
+
+    def distance(bits: int) -> arb:
+        with working(_BITS + min(bits, MOST_BITS)):
+            return abs(function.on(ball_at(point(Number(2) ** bits), ctx.prec)) - ball_at(value, ctx.prec))
+
+    near = distance(_FITTED_BITS)
+    return any(distance(bits) > near for bits in _VAST_BITS)

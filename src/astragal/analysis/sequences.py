@@ -64,7 +64,11 @@ def sequence_of(term: Callable[[Real], Real], start: Real) -> Sequence | InnerSe
     if not is_constant(first):
         return InnerSequence(*open_trace(term, first, inf, is_whole=True), first)
     untraced = Sequence(term, int(first), None)
-    require_existence(untraced.at(untraced.start))  # the function's own errors come out here
+    try:
+        require_existence(untraced.at(untraced.start))  # the function's own errors come out here
+    except TypeError as error:
+        error.add_note("The index is a Number, so that 1/k is exact; int(k) is the same as an int.")
+        raise
     try:
         variable, body = open_trace(term, first, inf, is_whole=True)
     except Exception:  # it wants a real integer, or branches on it: whatever it raises, it can be called on each k

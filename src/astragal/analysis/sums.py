@@ -2,25 +2,26 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from math import prod
 
 from flint import arb, ctx
 
 from astragal.analysis import extrapolation, poles, summation, trials
-from astragal.analysis.acceleration import MOST_BITS, is_dear_to_call
+from astragal.analysis.acceleration import MOST_BITS, ball_of_a_call, is_dear_to_call
 from astragal.analysis.expansions.failures import NoExpansion
 from astragal.analysis.function import Function, as_callable, open_trace, outer_variables
 from astragal.analysis.hypergeometric import hypergeometric_sum, rational_product
 from astragal.analysis.nesting import at_a_sample, nested, running_sum
 from astragal.analysis.separation import separated
 from astragal.analysis.sequences import InnerSequence, Sequence, index_of, sequence_of
+from astragal.analysis.shapes import bounds, polynomial_in
 from astragal.base.errors import DomainError, Undecided, located, reason_of
 from astragal.base.limits import ITEMS
 from astragal.base.scope import working
 from astragal.base.splitting import in_pairs
 from astragal.functions import exp, log
 from astragal.numbers.balls import NAN
-from astragal.numbers.decide import accurate_ball
 from astragal.numbers.graph import ball_at, is_complex, is_constant, require_real
 from astragal.numbers.number import Number, Real, inf, node
 from astragal.numbers.operation import Mode, Operation, real_only
@@ -104,6 +105,9 @@ def _inner_sum(terms: InnerSequence, body: Number) -> Number:
 
 def _inner_finite_sum(variable: Number, body: Number, first: Number, last: Number) -> Number:
     factor, rest = separated(body, variable)
+    is_defined = polynomial_in(factor) is not None or not any(end.is_infinite for end in bounds(factor))
+    if not is_defined and bounds(last - first).lower < 0:  # an empty sum has a value even where the factor has none
+        factor, rest = Number(1), body
     return factor * nested(
         summation.FINITE_SUM, variable, [rest, first, last], running_sum(variable, rest, first, last)
     )
@@ -191,7 +195,10 @@ def _sum_of_calls(terms: Sequence) -> Number | None:
         return None
 
     def term(k: int) -> arb:
-        return accurate_ball(_real_term(terms, k), ctx.prec)
+        with located(f"at k = {k}"):
+            value = terms.term(Number(k))
+            require_real(Number(value), "a sum whose first term is real")
+            return ball_of_a_call(value)
 
     with working(MOST_BITS):
         if is_dear_to_call(lambda n: term(terms.start + n)):
@@ -199,18 +206,12 @@ def _sum_of_calls(terms: Sequence) -> Number | None:
         return trials.settled(extrapolation.numerical_sum(term, None, terms.start))
 
 
-def _real_term(terms: Sequence, k: int) -> Number:
-    with located(f"at k = {k}"):
-        require_real(term := terms.at(k), "a sum whose first term is real")
-    return term
-
-
 def _product_by_logarithms(factors: Sequence) -> Number | None:
     first, function = factors.start + _LEADING_FACTORS, factors.function
     if function is not None:
         poles.require_terms(function, factors.start)
         function = Function(log(function.body))
-    logarithms = Sequence(lambda k: log(factors.term(k)), first, function)
+    logarithms = Sequence(partial(_logarithm, factors.term), first, function)
     try:
         rest = _by_the_first_way((_sum_by_parts, _extrapolated_sum, _sum_of_calls), logarithms)
     except DomainError as failure:  # of the logarithm, perhaps, and not of the factor
@@ -218,6 +219,12 @@ def _product_by_logarithms(factors: Sequence) -> Number | None:
             f"the factors after the first {_LEADING_FACTORS} must be positive: {reason_of(failure)}"
         ) from None
     return prod(factors.before(first), start=exp(rest))
+
+
+def _logarithm(factor: Callable[[Real], Real], k: Real) -> Real:
+    """That of a float is a float, so that it does not gain digits."""
+    value = factor(k)
+    return float(log(value)) if isinstance(value, float) else log(value)
 
 
 # Each way returns the value, or None to leave it to the next.

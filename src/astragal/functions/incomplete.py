@@ -67,9 +67,11 @@ def _complex_ei(z: Real) -> Ball:
 
 def _continued_from_the_axis(z: acb) -> Ball:
     """Left of 0 the real function is the mean of the two sides of the cut, so it is not the principal branch beside it."""
-    if z.real < 0:
-        return -(-z).expint(1)
-    return z.ei() if z.real > 0 else NAN
+    if z.real.contains(0):
+        return NAN
+    middle = z.mid()
+    value = middle.ei() if z.real > 0 else -(-middle).expint(1)
+    return value if z.is_exact() else value + (z - middle) * z.exp() / z  # flint's own series would widen z vastly
 
 
 def _ei_of_complex(z: Number) -> Number:

@@ -90,16 +90,16 @@ def _small_singular(sign: int, nu: Number, x: Expansion) -> Expansion:
     return poles * power(half, -n) + logarithmic * (-sign) ** n
 
 
-def _of_a_large_order(nu: Expansion, x: Expansion) -> Expansion | None:
-    """For ν ≥ 0, |J_ν(x)| and |I_ν(x)| are at most exp(x)·(x/2)^ν/Γ(ν + 1)."""
+def _of_a_large_order(sign: int, nu: Expansion, x: Expansion) -> Expansion | None:
+    """For ν ≥ 0, |J_ν(x)| is at most (x/2)^ν/Γ(ν + 1), and I_ν(x) at most exp(x) times that."""
     if heading(nu) <= 0:
         return None
-    return (exp(x + nu * log(x * HALF)) * gamma(nu + 1, -1)).at_most()
+    return (exp(x * max(sign, 0) + nu * log(x * HALF)) * gamma(nu + 1, -1)).at_most()
 
 
 def _regular(sign: int, order: Expansion, x: Expansion) -> Expansion | None:
     if order.as_constant() is None:
-        return _of_a_large_order(order, x)
+        return _of_a_large_order(sign, order, x)
     nu, side = parameter(order), heading(x)
     if side < 0 and (n := whole_order(nu)) is not None:
         return _large_regular(sign, nu, -x) * (-1) ** abs(n)

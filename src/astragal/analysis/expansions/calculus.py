@@ -99,7 +99,7 @@ def integral_beyond(f: Expansion, only_at_the_cutoff: bool = False) -> Expansion
     for scale, terms in _by_scale(f).items():
         if not scale:
             parts.append(_of_powers(end, terms, only_at_the_cutoff))
-        elif modulus(Monomial(scale)) == ONE:
+        elif modulus(Monomial(scale)) == ONE and not any(growth.scale for growth, _ in scale):
             parts.append(_by_parts(Expansion(end, terms), scale))
         else:
             bounds += Expansion(end, terms).majorant
@@ -151,7 +151,10 @@ def _by_incomplete_gammas(end: End, family: Monomial, p: Laurent, only_at_the_cu
 
 
 def _by_parts(f: Expansion, scale: Scale) -> Expansion:
-    """Integrate exp(Q)·g, where Q is imaginary. With λ the leading term of Q′, −exp(Q)·g/λ leaves a smaller integrand."""
+    """Integrate exp(Q)·g, where Q is imaginary and has no scale.
+
+    With λ the leading term of Q′, the antiderivative −exp(Q)·g/λ leaves a smaller integrand.
+    """
     end = f.end
     slope = _exponent_slope(end, scale)
     reciprocal, lesser = -Factored(slope).lead(MINUS_ONE), slope.leading()[2]

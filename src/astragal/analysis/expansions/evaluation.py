@@ -15,7 +15,7 @@ from astragal.analysis.expansions.ring import BOUND_BITS, Expansion
 from astragal.analysis.expansions.taylor import by_taylor
 from astragal.analysis.function import PARAMETER, Function
 from astragal.analysis.held import held
-from astragal.analysis.shapes import is_whole
+from astragal.analysis.kinks import has_kinks
 from astragal.base.scope import working
 from astragal.functions.table import rules_of
 from astragal.numbers import arithmetic
@@ -163,7 +163,9 @@ def _of_a_step(step: Number, arguments: list[Any], is_continued: bool) -> Expans
     try:
         value = _by_a_rule(operation, arguments, is_real, is_continued)
     except OnTheCut:
-        is_a_fractional_power = operation is arithmetic.REAL_POWER and not is_whole(arguments_of(step)[1])
+        is_a_fractional_power = operation is arithmetic.REAL_POWER and _is_seldom_whole(
+            arguments_of(step)[1], arguments[1]
+        )
         if is_real and (is_a_fractional_power or operation.name in ("ln", "rational power")):
             raise NotRealThere from None
         raise
@@ -173,6 +175,16 @@ def _of_a_step(step: Number, arguments: list[Any], is_continued: bool) -> Expans
             raise
         return bound
     return value.real if is_real and rules_of(operation) else value
+
+
+def _is_seldom_whole(exponent: Number, f: Expansion) -> bool:
+    """An analytic function that is not a whole constant is whole on no interval."""
+    if (value := f.as_constant()) is not None:
+        return not ball_at(value, BOUND_BITS).contains_integer()
+    function = Function(exponent)
+    if f.end.at_integers or has_kinks(function) or function.is_dear:
+        return False
+    return elementary.Factored(f.apart(ONE, 0)[1]).monomial != ONE
 
 
 def _by_a_rule(operation: Operation, arguments: list[Any], is_real: bool, is_continued: bool) -> Expansion:

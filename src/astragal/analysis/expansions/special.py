@@ -9,6 +9,7 @@ from astragal import functions
 from astragal.analysis.expansions.composition import PowerSeries, composed, geometric, with_coefficients, with_ratios
 from astragal.analysis.expansions.elementary import (
     HALF,
+    Factored,
     absolute,
     centred,
     exp,
@@ -58,7 +59,10 @@ def atan(x: Expansion) -> Expansion:
     if (parts := centred(x)) is None:
         return heading(x) * pi / 2 - composed(_ATAN, inverse(x))
     c, u = parts[0].exact(0).real, parts[1]
-    return composed(_ATAN, u * inverse(u * c + (1 + c * c))) + functions.atan(c)
+    divisor = u * c + (1 + c * c)
+    if Factored(divisor).side() < 0:  # the addition formula would be off by π
+        raise NoExpansion
+    return composed(_ATAN, u * inverse(divisor)) + functions.atan(c)
 
 
 def asin(x: Expansion) -> Expansion | None:

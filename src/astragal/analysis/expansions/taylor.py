@@ -13,7 +13,7 @@ from astragal.analysis.expansions.failures import NoExpansion
 from astragal.analysis.expansions.laurent import Laurent, ball_of
 from astragal.analysis.expansions.ring import BOUND_BITS, Expansion
 from astragal.base.scope import working
-from astragal.numbers.balls import NAN, Ball, complex_error
+from astragal.numbers.balls import NAN, Ball, complex_error, stopping_bits
 from astragal.numbers.graph import ball_at, is_complex
 from astragal.numbers.number import Number, apply, node
 from astragal.numbers.operation import Mode, Operation, Values
@@ -39,7 +39,7 @@ class _Disc:
     def coefficients(self, count: int) -> list[acb]:
         """The mean over n points of a circle mixes each coefficient only with every n-th after it."""
         points = max(
-            count, (ctx.prec + int(self.variation.max(1).log_base(2).upper().min(ctx.prec).ceil().fmpz())) // 2
+            count, (stopping_bits() + int(self.variation.max(1).log_base(2).upper().min(ctx.prec).ceil().fmpz())) // 2
         )
         radius = self.radius / _INSIDE
         sums = acb.dft([self.f(self.centre + radius * acb(fmpq(2 * j, points)).exp_pi_i()) for j in range(points)])

@@ -10,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import analysis
 from timing import Python
 
 import astragal
@@ -177,4 +178,5 @@ STUDIES = {
     "planted": planted_forms,
     "literature": literature,
     "long-table": long_table,
+    **analysis.STUDIES,
 }

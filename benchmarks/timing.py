@@ -59,15 +59,20 @@ class Pari:
     work: str
     answer: str = "x"
     setup: str = "0"
+    patience: int | None = None
 
     def run(self):
         if not shutil.which("gp"):
             return None
         script = f"{self.setup}; t0=getwalltime(); {self.work}; t1=getwalltime(); print(t1-t0); print({self.answer})"
         script = " ".join(script.split()) + "\n"
-        result = subprocess.run(
-            ["gp", "-q", "-f", "-s", "2G"], input=script, capture_output=True, text=True, check=True
-        )
+        command = ["gp", "-q", "-f", "-s", "2G"]
+        try:
+            result = subprocess.run(
+                command, input=script, capture_output=True, text=True, check=True, timeout=self.patience
+            )
+        except subprocess.TimeoutExpired:
+            return Run(self.patience - 1, None)
         milliseconds, answer = result.stdout.split("\n", 1)
         return Run(int(milliseconds) / 1000, answer.strip())
 

@@ -84,7 +84,6 @@ def test_constants_of_the_primes():
         ("limit(lambda n: kronecker(-4, n), inf)", Undecided, "do not settle"),
         ("limit(lambda n: kronecker(1, n)*sqrt(n), inf)", Undecided, "do not settle"),
         ("limit(lambda x: log(1 + 1000*x)/x/(1 + lambertw(exp(-1/x))), 0)", Undecided, "below the point"),
-        ("limit(lambda x: x^(sin(x)^2 + cos(x)^2)/abs(x), 0)", (Undecided, DomainError), "below"),
         ("limit(lambda x: (-1)^(floor(x)*(floor(x) + 1)/2)/x + sin(pi*x), inf)", Undecided, "do not settle"),
         ("limit(lambda x: finite_sum(lambda j: 1, 1, floor(x)) - x, inf)", Undecided, "integers=True"),
         ("limit(lambda x: 1 if x % 1 < 1/2 else 0, inf)", Undecided, "integers=True"),

@@ -93,13 +93,14 @@ def check_place(tool, value_tool, side):
 def check_integral(name, ours, theirs, lower, upper):
     area = astragal.integral(ours, lower, upper)
     points = [mpf(x) for x in samples(lower, upper)]
-    inner = [x for x in points if min(x - points[0], points[-1] - x) > 2 * mpf(TINY)]
-    for x in points if area.standing == "enclosed" else inner:
-        theirs(x)
+    for a, b in pairwise(points):  # it may be singular at the points themselves
+        if b - a > 2 * mpf(TINY):
+            theirs((2 * a + b) / 3)
     if area.standing == "enclosed" and TINY not in (abs(end - round(end)) for end in (lower, upper)):
+        cuts = [x for x in points if mp.isint(4 * x)]
         with mp.workdps(15):
-            cuts = [x for x in points if mp.isint(4 * x)]
-            assert near(middle(area), mp.quad(theirs, cuts, maxdegree=4), 5)
+            expected, doubt = mp.quad(theirs, cuts, maxdegree=4, error=True)
+        assert near(middle(area), expected, 5 if doubt < 1e-9 else 2)
 
 
 def check_derivative(name, ours, theirs, lower, upper):

@@ -15,6 +15,7 @@ from astragal.analysis.function import CONTINUED, PARAMETER, Function, outer_var
 from astragal.analysis.held import held
 from astragal.analysis.integration import INTEGRAL
 from astragal.analysis.running import running_total
+from astragal.analysis.summation import FINITE_SUM, is_empty
 from astragal.base.errors import Undecided
 from astragal.base.scope import working
 from astragal.numbers import tape
@@ -134,6 +135,8 @@ def _on_balls(mode: Mode, nest: Nest, *balls: Ball) -> Ball:
     values = list(map(held, balls))
     with working(min(ctx.prec, accuracy + _LEAST_BITS)), unnoted(), suppress(Undecided):
         bind = partial(_bound, balls=balls, values=values, useful_bits=accuracy + _SPARE_BITS)
+        if nest.operation is FINITE_SUM and is_empty(*map(bind, nest.templates[1:])):
+            return arb(0)  # its term need not exist
         if nest.running and nest.operation is INTEGRAL and (value := from_nearby(*map(bind, nest.running))).is_finite():
             return value
         return nest.operation.ball(Mode.REAL, *map(bind, nest.templates))

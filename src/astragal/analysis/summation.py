@@ -193,6 +193,11 @@ def product_between(function: Function, start: int, stop: int) -> Ball:
     return prod((prod(values) for values in values_at(function, range(start, stop))), start=arb(1))
 
 
+def is_empty(first: Function, last: Function) -> bool:
+    start, end = index_in(first), index_in(last)
+    return start is not None and end is not None and end < start
+
+
 # For a function: the precision, ends and value of its last finite sum, which an outer sum then makes one term longer.
 _last_sums: WeakKeyDictionary[Function, tuple[int, int, int, Ball]] = WeakKeyDictionary()
 
@@ -201,7 +206,7 @@ def _finite_sum(mode: Mode, function: Function, first: Function, last: Function)
     start, end = index_in(first), index_in(last)
     if start is None or end is None or end - start > SUM_TERMS.most // _SAMPLES:
         return NAN
-    stop = max(end + 1, start)
+    stop = end + 1
     precision, known_start, known_stop, known = _last_sums.get(function, (0, 0, 0, NAN))
     if (precision, known_start) != (ctx.prec, start) or known_stop > stop:
         known_stop, known = start, arb(0)

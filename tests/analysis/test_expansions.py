@@ -41,7 +41,7 @@ REAL = """
 exp(t); exp(3*t + t^2); exp(x + 1 + t); exp(-x^2 + x); exp(sqrt(x))*t^3; exp(-exp(x)); exp(-x^40 + x); x/10^gamma(x); exp(t^9)
 exp(1/(1 - 2*t) - 1); exp(1/(1 - 2*t^2)); log(1 + 1/(x - 3)); log(1 - 2*t); log(x^2 + x); log(2^x + x); log(x*exp(x))
 (1 - 2^(-x))^30; cosh(x/9)^12; (exp(-x) + exp(-x/2) + exp(-x/3) + exp(-x/4) + 1)^2; x^9*exp(-x) + exp(-2*x)
-sin(t); cos(1 + t); sin(x); cos(x^2 + t); tan(t); tan(pi/2 - t); sinc(t); sinc(x); sinh(t); cosh(x); tanh(x); tanh(t)
+sin(t); cos(1 + t); sin(I*t + 1); cos(x + I); sin(x); cos(x^2 + t); tan(t); tan(pi/2 - t); sinc(t); sinc(x); sinh(t); cosh(x); tanh(x); tanh(t)
 1/(2 + cos(x)); exp(sin(x)); sin(exp(x)*sin(x)); abs(sin(x))
 abs(5 - x); max(sin(x), 1/2); max(x, 9); abs(x + I); sqrt(2 + sin(x)^9 - cos(x)/2)
 floor(x); floor(3 - t); floor(3 + t); floor(5/2 + t); erf(x*sin(x))

@@ -129,7 +129,7 @@ class Tail:
 def tail_of_a_sum(function: Function, start: int) -> Tail:
     def size(stop: int) -> arb:
         places = sorted({start, *(start + (stop - start) * j // _SAMPLES for j in range(_SAMPLES))})
-        values = (next(values_at(function, [k]))[0] for k in places)
+        values = next(values_at(function, places))
         return max((v.abs_upper() for v in values if v.is_finite()), default=arb(0))
 
     try:

@@ -106,6 +106,8 @@ class BallRules:
             return self._on_complex(mode, [p.real if p.imag.is_zero() else p for p in others], acb(x))
         if mode is Mode.TAYLOR:
             return self._on_series(others, x)
+        if mode is Mode.REAL and (self.domain is _EVERYWHERE or self.domain.surrounds(x)) and x.is_finite():
+            return self._on_reals(others, x)  # as at nearly every node of a quadrature
         self._require_inside(others, x)
         if mode is Mode.RANGE and self.monotone:
             ends = x.lower().max(arb(self.domain.lower)), x.upper().min(arb(self.domain.upper))

@@ -73,10 +73,11 @@ def _exact_power(x: fmpq, exponent: fmpq) -> fmpq | None:
 
 
 def _rational_power(mode: Mode, x: Ball, exponent: fmpq) -> Ball:
-    if exponent < 0:
+    power = int(exponent.p)
+    if power < 0:
         return quotient(1, _rational_power(mode, x, -exponent))
     if exponent.q == 1:
-        return integer_power(x, int(exponent.p))
+        return integer_power(x, power)
     if exponent == fmpq(1, 2) and _has_logarithm(mode, x):
         return x.sqrt()
     return _real_power(mode, x, arb(exponent))

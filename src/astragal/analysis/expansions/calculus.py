@@ -36,9 +36,8 @@ def derivative(f: Expansion) -> Expansion:
 def _beside_the_scale(f: Expansion) -> Expansion:
     """Differentiate each term as if its scale were a constant: (t^a·L^m)′ = t^(a+1)·(m·L^(m−1) − a·L^m)."""
     terms = []
-    minus_one = Laurent.of([0, -1])
     for family, p in f.terms.items():
-        terms.append((family, p.times_exponents(family.power) * minus_one))
+        terms.append((family, -p.times_exponents(family.power).shifted(1)))
         if family.logs is not ZERO:
             terms.append((over(family, LOG), p * Laurent.of([0, family.logs.number])))
     return Expansion(f.end, terms)

@@ -64,6 +64,8 @@ _RULES_ON_THE_AXIS: dict[str, Rule] = {
 # These need real arguments.
 _REAL_RULES: dict[str, Rule] = {
     "abs": absolute,
+    "sin": lambda x: elementary.imaginary_part(exp(x * I)),  # half the work of the rule above
+    "cos": lambda x: exp(x * I).real,
     "floor": powers.floor,
     "max": lambda a, b: a if _is_above(a, b) else b,
     "modulus": lambda a, b: elementary.sqrt(a * a + b * b),
@@ -189,10 +191,10 @@ def _is_seldom_whole(exponent: Number, f: Expansion) -> bool:
 
 def _by_a_rule(operation: Operation, arguments: list[Any], is_real: bool, is_continued: bool) -> Expansion:
     rule = operation.expanded or _RULES.get(operation.name)
-    if rule is None and not is_continued:
-        rule = _RULES_ON_THE_AXIS.get(operation.name)
-    if rule is None and is_real:
-        rule = _REAL_RULES.get(operation.name)
+    if not is_continued:
+        rule = _RULES_ON_THE_AXIS.get(operation.name, rule)
+    if is_real:
+        rule = _REAL_RULES.get(operation.name, rule)
     if rule is not None and (value := rule(*arguments)) is not None:
         return value
     if rules_of(operation) is None and operation.expanded is None:

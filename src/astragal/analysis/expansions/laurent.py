@@ -67,6 +67,10 @@ class Laurent:
 
         return Laurent(self.start + other.start, self.poly * other.poly, exact)
 
+    def __neg__(self) -> Laurent:
+        exact = self.exact
+        return Laurent(self.start, -self.poly, lambda j: -exact(j))
+
     def shifted(self, steps: int) -> Laurent:
         exact = self.exact
         return Laurent(self.start + steps, self.poly, lambda j: exact(j - steps)) if steps else self

@@ -101,7 +101,7 @@ class Expansion:
     __rmul__ = __mul__
 
     def __neg__(self) -> Expansion:
-        return self * -1
+        return Expansion(self.end, [(family, -p) for family, p in self.terms.items()], self.errors.items())
 
     def __sub__(self, other: Expansion | Scalar) -> Expansion:
         return self + -other

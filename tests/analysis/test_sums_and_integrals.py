@@ -163,6 +163,10 @@ def test_enclosed_by_an_expansion(text, value):
     assert abs(ball_at(x - evaluate(value), 200)).lower() < 1e-80
 
 
+def test_a_factor_that_is_zero():
+    assert evaluate("infinite_product(lambda k: 1 - 9/3^k)") == 0
+
+
 def test_constants_without_a_closed_form():
     assert evaluate("infinite_product(lambda k: cos(pi/k), 3)").digits(30) == "0.114942044853296200701040157470"
     assert evaluate("infinite_sum(lambda k: 1/(k*log(k)^2), 2)").digits(30) == "2.10974280123689197447925719762"

@@ -19,7 +19,8 @@ from astragal.analysis.ranges import range_on
 from astragal.base.progress import task
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, Ball, complex_error, error, magnitude
-from astragal.numbers.graph import ball_at
+from astragal.numbers.decide import accurate_ball
+from astragal.numbers.graph import ball_at, narrowing
 from astragal.numbers.number import Number
 from astragal.numbers.standings import ROUGH
 
@@ -77,6 +78,11 @@ class Quadrature:
     def __init__(self, function: Function, path: Path) -> None:
         self.function, self.path, self.bits = function, path, function.goal()
         self.tolerance = arb(0)  # for each piece
+        with working(_BOUND_BITS):  # how far the origin is from zero, in spans
+            origin, span = next(narrowing(path.origin, 0), NAN), accurate_ball(path.span, _GUARD_BITS)
+            self._offset = (
+                origin.abs_upper() / span.abs_upper() if origin.is_finite() and not span.is_zero() else arb(0)
+            )
         self._most_nodes = 2 * ceil(self.bits / _BITS_PER_NODE / 2) + 4
 
     def has_size(self, size: arb) -> None:
@@ -146,8 +152,7 @@ class Quadrature:
 
     def _place_bits(self, s: fmpq, length: fmpq) -> int:
         with working(_BOUND_BITS):
-            origin, span = (abs(ball_at(x, _BOUND_BITS)) for x in self.path)
-            return max(magnitude(origin + span * abs(s)) - magnitude(span * length), 0)
+            return max(magnitude(self._offset + abs(s)) - magnitude(arb(length)), 0)
 
     def _range(self, function: Function, s: arb) -> Ball:
         x = self.path.at(s)

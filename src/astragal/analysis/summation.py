@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from math import prod
 from weakref import WeakKeyDictionary
 
@@ -186,11 +187,13 @@ def _product(mode: Mode, function: Function, first: Function) -> Ball:
     except NoExpansion:
         raise Undecided(_OUT_OF_REACH) from None
     SUM_TERMS.require(tail.stop - start)
-    return product_between(function, start, tail.stop) * tail.value.exp()
+    return prod(_factors(function, start, tail.stop), start=tail.value.exp())
 
 
-def product_between(function: Function, start: int, stop: int) -> Ball:
-    return prod((prod(values) for values in values_at(function, range(start, stop))), start=arb(1))
+def _factors(function: Function, start: int, stop: int) -> Iterator[Ball]:
+    """Only exact arithmetic shows that a factor is zero."""
+    for k, value in enumerate(chain.from_iterable(values_at(function, range(start, stop))), start):
+        yield _exactly(function, k, "k") if value.contains(0) and not function.is_continued else value
 
 
 def is_empty(first: Function, last: Function) -> bool:

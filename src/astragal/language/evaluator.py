@@ -188,27 +188,9 @@ class Expression:
 
     def _sum_with_varying_ends(self, node: ast.Call, names: Names) -> Number | None:
         """Read sum(t for j in range(a, b)) as a finite_sum, if an end uses the index of an outer sum."""
-        match node:
-            case ast.Call(
-                args=[ast.GeneratorExp(elt=term, generators=[loop]) | ast.ListComp(elt=term, generators=[loop])],
-                keywords=[],
-            ):
-                pass
-            case _:
-                return None
-        match loop:
-            case ast.comprehension(
-                target=ast.Name(id=index), iter=ast.Call(func=ast.Name(id="range"), args=bounds), ifs=[]
-            ):
-                pass
-            case _:
-                return None
-        if (
-            names.get("range") is not BUILTINS["range"]
-            or not 0 < len(bounds) < 3
-            or any(isinstance(b, ast.Starred) for b in bounds)
-        ):
+        if (loop := _one_loop_over_a_range(node)) is None or names.get("range") is not BUILTINS["range"]:
             return None
+        term, index, bounds = loop
         *_, start, stop = 0, *(self.value(bound, names) for bound in bounds)
         if not any(isinstance(end, Number) and varies_in_whole_numbers(end) for end in (start, stop)):
             return None
@@ -238,6 +220,17 @@ class Expression:
             scope = extended(names, dict(_bindings(loop.target, item)))
             if all(truth(self.value(condition, scope)) for condition in loop.ifs):
                 yield from self._loops(inner, scope) if inner else [scope]
+
+
+def _one_loop_over_a_range(call: ast.Call) -> tuple[ast.expr, str, list[ast.expr]] | None:
+    """Return the term, the index and the one or two bounds."""
+    if len(call.args) != 1 or call.keywords or not isinstance(items := call.args[0], ast.GeneratorExp | ast.ListComp):
+        return None
+    match items.generators:
+        case [ast.comprehension(ast.Name(index), ast.Call(ast.Name("range"), bounds, []), [])]:
+            is_plain = len(bounds) in (1, 2) and not any(isinstance(bound, ast.Starred) for bound in bounds)
+            return (items.elt, index, bounds) if is_plain else None
+    return None
 
 
 def _takes_numbers(function: Any) -> bool:

@@ -70,7 +70,7 @@ integral(lambda y: sin(y)/y, x, inf); integral(log, 0, t); integral(lambda y: ex
 """
 WHOLE = """
 (-1)^x; (-2)^x/x; (t - 1)^x; (-1)^(x*(x + 1)/2); I^x; atan(1 + (-1)^x/9)
-floor(x + 1/2); sin(pi*x + t); binomial(1/2, x); digamma(1/2 - x); 1/gamma(1/3 - x)
+floor(x + 1/2); sin(pi*x + t); binomial(1/2, x); binomial(-3, x); digamma(1/2 - x); 1/gamma(1/3 - x)
 finite_sum(lambda j: 1/j, 1, x); finite_sum(lambda j: (-1)^j/sqrt(j), x, 3*x)
 finite_sum(log, 1, x); finite_sum(lambda j: 1/2^j, 9, x)
 infinite_sum(lambda j: log(j)/j^2, 2*x); integral(lambda y: cos(2*pi*y)/y, 1, x)

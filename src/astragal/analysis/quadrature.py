@@ -28,6 +28,7 @@ from astragal.numbers.standings import ROUGH
 _PIECES_PER_BIT, _INNER_PIECES_PER_BIT, _DEAR_PIECES_PER_BIT = 150, 12, 3
 _ELLIPSES = (2.5, 5, 12, 64, 4096)  # each is the sum of the half-axes, for a piece from −1 to 1
 _BITS_PER_NODE = 4.4  # the most nodes on one piece are enough for the second ellipse
+_CHEAP_NODES = 64  # so many are soon found at any low precision, and let one piece hold several oscillations
 _BOUND_BITS, _GUARD_BITS = 64, 16
 _SHALLOW = 8  # halvings, after which bounds too get the whole precision
 _SAMPLES = 7
@@ -84,6 +85,8 @@ class Quadrature:
                 origin.abs_upper() / span.abs_upper() if origin.is_finite() and not span.is_zero() else arb(0)
             )
         self._most_nodes = 2 * ceil(self.bits / _BITS_PER_NODE / 2) + 4
+        if not (function.is_dear or function.useful_bits):
+            self._most_nodes = max(self._most_nodes, _CHEAP_NODES)
 
     def has_size(self, size: arb) -> None:
         """Learn that the integral of |f| is about this large, at least."""

@@ -24,11 +24,13 @@ from astragal.analysis.expansions.elementary import (
 )
 from astragal.analysis.expansions.failures import NoExpansion, TooShort, TooWide
 from astragal.analysis.expansions.laurent import Laurent, Scalar, ball_of
+from astragal.analysis.expansions.powers import is_whole
 from astragal.analysis.expansions.ring import BOUND_BITS, Expansion, total
 from astragal.base.scope import working
 from astragal.functions import euler_gamma, pi
 from astragal.numbers.graph import rational_of
 from astragal.numbers.number import Number
+from astragal.numbers.pairs import I
 
 _MOST_FACTORS = 1000  # by which an argument is moved to the right of the poles
 
@@ -135,6 +137,8 @@ def rising(a: Expansion, n: Expansion) -> Expansion:
 def binomial(n: Expansion, k: Expansion) -> Expansion:
     if (count := _count_of(k)) is not None:
         return _product(n - k + 1, count) * fmpq(1, factorial(count))
+    if _count_of(-1 - n) is not None and is_whole(k) and heading(k) > 0:  # Γ(n + 1) has a pole, which cancels
+        return exp(k * (pi * I)) * gamma(k - n) * gamma(-n, -1) * gamma(k + 1, -1)
     return gamma(n + 1) * gamma(k + 1, -1) * gamma(n - k + 1, -1)
 
 

@@ -28,7 +28,7 @@ def polynomial_of(f: Expansion) -> fmpq_poly | None:
     return None if p.stop > 1 or any(c is None for c in coefficients) else fmpq_poly(coefficients)
 
 
-def _is_whole(f: Expansion) -> bool:
+def is_whole(f: Expansion) -> bool:
     p = polynomial_of(f)
     return f.end.at_integers and p is not None and takes_whole_values(p)
 
@@ -36,7 +36,7 @@ def _is_whole(f: Expansion) -> bool:
 def general_power(base: Expansion, exponent: Expansion) -> Expansion:
     if (fixed := exponent.as_constant()) is not None:
         return power(base, fixed)
-    if not _is_whole(exponent):
+    if not is_whole(exponent):
         return exp(exponent * log(base))
     if (value := base.as_constant()) is not None and ball_of(value).contains(0):
         return _of_a_small_base(value, exponent)
@@ -77,7 +77,7 @@ def _whole_part(f: Expansion) -> tuple[Expansion, Expansion]:
     """Set apart the powers of x, if they are whole."""
     if ONE in f.terms:
         growing = Expansion(f.end, [(ONE, f.terms[ONE].below(0))])
-        if _is_whole(growing):
+        if is_whole(growing):
             return growing, Expansion(f.end, {**f.terms, ONE: f.terms[ONE].since(0)}.items(), f.errors.items())
     return Expansion(f.end), f
 

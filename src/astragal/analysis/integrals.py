@@ -2,22 +2,19 @@
 
 from collections.abc import Callable
 
-from flint import arb, ctx
+from flint import arb
 
 from astragal.analysis import integration, poles, trials
-from astragal.analysis.acceleration import MOST_BITS
 from astragal.analysis.function import Function, as_callable, open_trace, outer_variables
-from astragal.analysis.held import held
 from astragal.analysis.nesting import Running, at_a_sample, nested, somewhere_between
-from astragal.analysis.quadrature import Path, Unbounded
+from astragal.analysis.numerical_integrals import MIDDLE, NUMERICAL_INTEGRAL, numerical_end
+from astragal.analysis.quadrature import Unbounded
 from astragal.analysis.separation import separated
-from astragal.analysis.tanh_sinh import Side, along, unit_integral
 from astragal.base.errors import InputError, Undecided
 from astragal.base.scope import working
-from astragal.numbers.balls import NAN, Ball, complex_error
+from astragal.numbers.balls import Ball, complex_error
 from astragal.numbers.graph import ball_at, is_complex, is_constant, taken
 from astragal.numbers.number import Number, Real, inf, node
-from astragal.numbers.operation import Mode, Operation, real_only
 from astragal.numbers.pairs import by_parts
 from astragal.numbers.standings import ROUGH, keeps_standing
 
@@ -91,7 +88,7 @@ def _on_a_fixed_range(f: Callable[[Number], Real], a: Number, b: Number, running
 
 
 def _inner(variable: Number, body: Number, a: Number, b: Number, running: Running | None = None) -> Number:
-    candidates = (nested(way, variable, [body, a, b], running) for way in (integration.INTEGRAL, _NUMERICAL))
+    candidates = (nested(way, variable, [body, a, b], running) for way in (integration.INTEGRAL, NUMERICAL_INTEGRAL))
     return trials.first_that_works(candidates, at_a_sample, "integral")
 
 
@@ -154,7 +151,9 @@ def _with_numerical_ends(function: Function, a: Number, b: Number) -> Number | N
             if not _is_narrow(integration.plain(function, left, right), function, left, right):
                 continue
         total = (
-            node(_CAPPED, function, left, right) + _end(function, a, left, centre) + _end(function, b, right, centre)
+            node(MIDDLE, function, left, right)
+            + numerical_end(function, a, left, centre)
+            + numerical_end(function, b, right, centre)
         )
         if not trials.is_settled(ball_at(total, trials.BITS)):
             raise Undecided(
@@ -165,63 +164,8 @@ def _with_numerical_ends(function: Function, a: Number, b: Number) -> Number | N
 
 
 def _numerical(function: Function, a: Number, b: Number) -> Number | None:
-    value = node(_NUMERICAL, function, Function(a), Function(b))
+    value = node(NUMERICAL_INTEGRAL, function, Function(a), Function(b))
     return value if trials.is_settled(ball_at(value, trials.NUMERICAL_BITS), _RIGOROUS_BITS) else None
 
 
 _WAYS = (_enclosed, _with_numerical_ends, _numerical)  # each returns the integral, or None to leave it to the next
-
-
-def _end(function: Function, end: Number, inner: Number, centre: Number) -> Number:
-    anchor, power = (centre, -1) if end.is_infinite else (end, 1)
-    return node(_NUMERICAL_END, function, Function(anchor), Function(inner), power)
-
-
-def _between_balls(function: Function, a: arb, b: arb) -> arb:
-    try:
-        return integration.plain(function, held(a), held(b))
-    except Unbounded:
-        return NAN
-
-
-def _capped(function: Function, a: arb, b: arb) -> arb:
-    with working(min(ctx.prec, MOST_BITS)):
-        return _between_balls(function, a, b)
-
-
-def _side(function: Function, anchor: Number, span: Number, is_infinite: bool) -> Side:
-    """Return the integrand for x = anchor + span·t, or anchor + span/t."""
-    path, size = Path(anchor, span), abs(ball_at(span, ctx.prec))
-    if is_infinite:
-        return along(function, lambda t: path.at(1 / t), lambda t: size / (t * t))
-    return along(function, path.at, lambda t: size)
-
-
-def _numerical_end(function: Function, anchor: Function, inner: Function, power: int) -> arb:
-    """Integrate between `inner` and the anchor; or, if the power is negative, from `inner` away from it to infinity."""
-    with working(min(ctx.prec, MOST_BITS)):
-        side = _side(function, anchor.body, inner.body - anchor.body, is_infinite=power < 0)
-        return unit_integral(side, lambda t, tolerance: side(1 - t, tolerance))
-
-
-def _by_tanh_sinh(mode: Mode, function: Function, lower: Function, upper: Function) -> arb:
-    a, b = lower.body, upper.body
-    with working(min(ctx.prec, MOST_BITS)):
-        if not (a.is_infinite or b.is_infinite):
-            return unit_integral(_side(function, a, b - a, False), _side(function, b, a - b, False))
-        if a.is_infinite and b.is_infinite:
-            return _half_line(function, Number(0), -1) + _half_line(function, Number(0), 1)
-        return _half_line(function, b, -1) if a.is_infinite else _half_line(function, a, 1)
-
-
-def _half_line(function: Function, start: Number, side: int) -> arb:
-    """With x = start + side·t/(1 − t)."""
-    path = Path(start, Number(side))
-    near = along(function, lambda t: path.at(t / (1 - t)), lambda t: 1 / (1 - t) ** 2)
-    return unit_integral(near, _side(function, start - side, Number(side), is_infinite=True))
-
-
-_CAPPED = Operation("middle of an integral", real_only(_capped))
-_NUMERICAL_END = Operation("end of an integral", real_only(_numerical_end), standing="numerical")
-_NUMERICAL = Operation("numerical integral", _by_tanh_sinh, standing="numerical")
-Operation("integral", real_only(_between_balls))  # only in what release 0.1 stored

@@ -31,6 +31,7 @@ from astragal.numbers.operation import Mode, Operation, Values
 
 _BLOCK = 256  # terms that are evaluated together
 _TERMS_PER_BIT, _DEAR_TERMS_PER_BIT = 2**12, 2**4
+_MOST_INNER_TERMS = 2**20
 _SAMPLES = 16  # terms that say how large the sum is
 
 
@@ -165,28 +166,26 @@ def index_in(end: Function) -> int | None:
     return int(value.fmpz()) if value.is_exact() and value.is_integer() else None
 
 
-_OUT_OF_REACH = "the tail has no bound that is close enough for so many digits"
+def _within_reach(tail_of: Callable[[Function, int], Tail], function: Function, start: int) -> Tail:
+    try:
+        tail = tail_of(function, start)
+    except NoExpansion:
+        raise Undecided("the tail has no bound that is close enough for so many digits") from None
+    SUM_TERMS.require(tail.stop - start)
+    return tail
 
 
 def _sum(mode: Mode, function: Function, first: Function) -> Ball:
     if (start := index_in(first)) is None:
         return NAN
-    try:
-        tail = tail_of_a_sum(function, start)
-    except NoExpansion:
-        raise Undecided(_OUT_OF_REACH) from None
-    SUM_TERMS.require(tail.stop - start)
+    tail = _within_reach(tail_of_a_sum, function, start)
     return sum_between(function, start, tail.stop) + tail.value
 
 
 def _product(mode: Mode, function: Function, first: Function) -> Ball:
     if (start := index_in(first)) is None:
         return NAN
-    try:
-        tail = tail_of_a_product(function, start)
-    except NoExpansion:
-        raise Undecided(_OUT_OF_REACH) from None
-    SUM_TERMS.require(tail.stop - start)
+    tail = _within_reach(tail_of_a_product, function, start)
     return prod(_factors(function, start, tail.stop), start=tail.value.exp())
 
 
@@ -207,7 +206,7 @@ _last_sums: WeakKeyDictionary[Function, tuple[int, int, int, Ball]] = WeakKeyDic
 
 def _finite_sum(mode: Mode, function: Function, first: Function, last: Function) -> Ball:
     start, end = index_in(first), index_in(last)
-    if start is None or end is None or end - start > SUM_TERMS.most // _SAMPLES:
+    if start is None or end is None or end - start > _MOST_INNER_TERMS:
         return NAN
     stop = end + 1
     precision, known_start, known_stop, known = _last_sums.get(function, (0, 0, 0, NAN))

@@ -5,14 +5,13 @@ from contextlib import suppress
 from functools import partial
 from math import prod
 
-from flint import arb, ctx
-
-from astragal.analysis import extrapolation, poles, summation, trials
-from astragal.analysis.acceleration import MOST_BITS, ball_of_a_call, is_dear_to_call
+from astragal.analysis import poles, summation, trials
+from astragal.analysis.acceleration import MOST_BITS
 from astragal.analysis.expansions.failures import NoExpansion
 from astragal.analysis.function import Function, as_callable, open_trace, outer_variables
 from astragal.analysis.hypergeometric import hypergeometric_sum, rational_product
 from astragal.analysis.nesting import at_a_sample, nested, running_sum
+from astragal.analysis.numerical_sums import NUMERICAL_SUM, extrapolated_sum, sum_of_calls
 from astragal.analysis.separation import separated
 from astragal.analysis.sequences import InnerSequence, Sequence, index_of, sequence_of
 from astragal.analysis.shapes import bounds, polynomial_in
@@ -21,10 +20,9 @@ from astragal.base.limits import ITEMS
 from astragal.base.scope import working
 from astragal.base.splitting import in_pairs
 from astragal.functions import exp, log
-from astragal.numbers.balls import NAN
-from astragal.numbers.graph import ball_at, is_complex, is_constant, require_real
+from astragal.numbers.graph import is_complex, is_constant
 from astragal.numbers.number import Number, Real, inf, node
-from astragal.numbers.operation import Mode, Operation, real_only
+from astragal.numbers.operation import Operation
 from astragal.numbers.pairs import by_parts, rectangular
 from astragal.numbers.standings import keeps_standing
 
@@ -99,7 +97,7 @@ def _inner_sum(terms: InnerSequence, body: Number) -> Number:
     if is_constant(terms.start) and not outer_variables(terms.variable, rest):
         return factor * infinite_sum(Function(rest).at, terms.start)
     running = running_sum(terms.variable, rest, terms.start, inf)
-    candidates = (nested(way, terms.variable, [rest, terms.start], running) for way in (summation.SUM, _NUMERICAL_SUM))
+    candidates = (nested(way, terms.variable, [rest, terms.start], running) for way in (summation.SUM, NUMERICAL_SUM))
     return factor * trials.first_that_works(candidates, at_a_sample, "sum")
 
 
@@ -131,7 +129,7 @@ def _sum_by_parts(terms: Sequence) -> Number | None:
 
 
 def _expanded_sum(terms: Sequence) -> Number | None:
-    return _by_an_expansion(terms, summation.SUM, summation.tail_of_a_sum, _extrapolated_sum)
+    return _by_an_expansion(terms, summation.SUM, summation.tail_of_a_sum, extrapolated_sum)
 
 
 def _expanded_product(factors: Sequence) -> Number | None:
@@ -163,49 +161,6 @@ def _by_an_expansion(
     return node(operation, terms.function, Function(Number(terms.start)))
 
 
-def _extrapolated(function: Function, start: int, whole: Function | None = None) -> arb:
-    terms = extrapolation.terms_of(function)
-    if function.is_dear:
-        return extrapolation.fitted_sum(terms, start, is_dear=True)
-    with working(min(ctx.prec, 8 * MOST_BITS)):
-        return extrapolation.numerical_sum(terms, function, start, extrapolation.terms_of(whole) if whole else None)
-
-
-def _numerical_sum(mode: Mode, function: Function, first: Function) -> arb:
-    start = summation.index_in(first)
-    return NAN if start is None else extrapolation.fitted_sum(extrapolation.terms_of(function), start, is_dear=True)
-
-
-_EXTRAPOLATED = Operation("extrapolated sum", real_only(_extrapolated), standing="numerical")
-_NUMERICAL_SUM = Operation("inner numerical sum", _numerical_sum, standing="numerical")
-
-
-def _extrapolated_sum(terms: Sequence) -> Number | None:
-    if terms.function is None:
-        return None
-    if not terms.function.is_dear:
-        poles.require_terms(terms.function, terms.start)
-    value = node(_EXTRAPOLATED, terms.function, terms.start, terms.whole)
-    return value if trials.is_settled(ball_at(value, trials.NUMERICAL_BITS)) else None
-
-
-def _sum_of_calls(terms: Sequence) -> Number | None:
-    """A Number cannot keep a closure, so all the work is done now."""
-    if terms.function is not None:
-        return None
-
-    def term(k: int) -> arb:
-        with located(f"at k = {k}"):
-            value = terms.term(Number(k))
-            require_real(Number(value), "a sum whose first term is real")
-            return ball_of_a_call(value)
-
-    with working(MOST_BITS):
-        if is_dear_to_call(lambda n: term(terms.start + n)):
-            return trials.settled(extrapolation.fitted_sum(term, terms.start, is_dear=True))
-        return trials.settled(extrapolation.numerical_sum(term, None, terms.start))
-
-
 def _product_by_logarithms(factors: Sequence) -> Number | None:
     first, function = factors.start + _LEADING_FACTORS, factors.function
     if function is not None:
@@ -213,7 +168,7 @@ def _product_by_logarithms(factors: Sequence) -> Number | None:
         function = Function(log(function.body))
     logarithms = Sequence(partial(_logarithm, factors.term), first, function)
     try:
-        rest = _by_the_first_way((_sum_by_parts, _extrapolated_sum, _sum_of_calls), logarithms)
+        rest = _by_the_first_way((_sum_by_parts, extrapolated_sum, sum_of_calls), logarithms)
     except DomainError as failure:  # of the logarithm, perhaps, and not of the factor
         raise Undecided(
             f"the factors after the first {_LEADING_FACTORS} must be positive: {reason_of(failure)}"
@@ -228,5 +183,5 @@ def _logarithm(factor: Callable[[Real], Real], k: Real) -> Real:
 
 
 # Each way returns the value, or None to leave it to the next.
-_WAYS_TO_SUM = (hypergeometric_sum, _sum_by_parts, _expanded_sum, _extrapolated_sum, _sum_of_calls)
+_WAYS_TO_SUM = (hypergeometric_sum, _sum_by_parts, _expanded_sum, extrapolated_sum, sum_of_calls)
 _WAYS_TO_MULTIPLY = (rational_product, _expanded_product, _product_by_logarithms)

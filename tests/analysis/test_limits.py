@@ -55,6 +55,7 @@ def test_a_limit_is_proved(text, value):
         ("continued_fraction(lambda n: 3 if n == 0 else 6, lambda n: (2*n - 1)^2)", "pi", "enclosed"),
         ("continued_fraction(lambda n: 34*n^3 + 51*n^2 + 27*n + 5, lambda n: -n^6)", "6/zeta(3)", "enclosed"),
         ("continued_fraction(lambda n: 2*n + 1, lambda n: I)", "sqrt(I)/tanh(sqrt(I))", "enclosed"),
+        ("continued_fraction(lambda n: 1, lambda n: 0 if n == 9 else -2)", "11/17", "exact"),
         ("continued_fraction(lambda n: -1)", "-golden_ratio", "enclosed"),
         ("continued_fraction(lambda n: 1, lambda n: n)", "sqrt(2/(pi*e))/erfc(1/sqrt(2))", "enclosed"),
         ("continued_fraction(lambda n: 2*n^2 + 2*n + 1, lambda n: -n^4)", "6/pi^2", "numerical"),
@@ -98,7 +99,11 @@ def test_constants_of_the_primes():
         ("prime_sum(lambda p: 1/(p - 101)^2)", DomainError, "at p = 101"),
         ("continued_fraction(lambda n: 1000, lambda n: n^4)", Undecided, "different limits"),
         ("continued_fraction(lambda n: 1000*kronecker(1, n), lambda n: n^4)", Undecided, "different limits"),
-        ("continued_fraction(lambda n: 1, lambda n: -1)", Undecided, "not proved to converge"),
+        ("continued_fraction(lambda n: 1, lambda n: -1)", Undecided, "without a limit"),
+        ("continued_fraction(lambda n: 1000, lambda n: -n)", Undecided, "without a limit"),
+        ("continued_fraction(lambda n: 1000*kronecker(1, n), lambda n: -n)", Undecided, "without a limit"),
+        ("continued_fraction(lambda n: 2*n - 99, lambda n: -n^2)", Undecided, "without a limit"),
+        ("continued_fraction(lambda n: 2, lambda n: -1 - 1e-30)", Undecided, "without a limit"),
     ],
 )
 def test_refusals(text, kind, words):

@@ -100,6 +100,7 @@ def test_a_finite_value_on_a_complex_ball_contains_the_continuation(text, eighth
     ("text", "kind", "words"),
     [
         ("integral(lambda x: maximum(lambda y: x*y, 0, 1), 0, 1)", InputError, "only an inner sum"),
+        ("integral(lambda x: integral(lambda y: 1 + y/(y^2 - x^2), -1, 1), 1/4, 1/2)", Undecided, "inner integral"),
         ("integral(lambda x: finite_sum(lambda k: k, 1, x), 0, 1)", InputError, "whole number"),
         ("integral(lambda x: infinite_sum(lambda k: 1/(k + x), 1), 0, 1)", DomainError, "diverges"),
         ("infinite_sum(lambda k: integral(lambda x: 1/(x + k), 0, 1), 1)", Undecided, "does not settle"),

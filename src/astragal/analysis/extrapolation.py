@@ -19,6 +19,7 @@ _SCANNED, _MOST_TERMS = 2**11, 2**17  # terms that are always added one by one, 
 _FAST_DECAY = 300  # terms that fall faster than k^−this are simply added
 _VAST_FALL, _LARGE_FALL = 2**32, 2**9  # in bits: after which no more terms are looked at, if they are quick or slow
 _SLOW_SECONDS = 0.25
+_LEAST_BEND = 0.001
 _SLOWEST_DECAY, _SLOWEST_ALTERNATING_DECAY = 1.05, 0.01
 _LONGEST_PERIOD, _STEADY = 120, 256  # a smooth term changes by less than one part in the second, at each step
 _NOT_TO_ZERO = "the terms do not seem to tend to zero; the sum may diverge"
@@ -49,11 +50,33 @@ def numerical_sum(term: Terms, smooth: Function | None, start: int, whole: Terms
         raise Undecided(_NOT_TO_ZERO)
     with working(min(ctx.prec, MOST_BITS)):
         known, ends = cache(term), (start + count, start + 3 * count)
-        if alternating or (smooth and smooth.taylor(arb(ends[0]), 2)[0].is_finite()):
+        has_an_integral = not alternating and smooth is not None and smooth.taylor(arb(ends[0]), 2)[0].is_finite()
+        if not has_an_integral and _changes_later(
+            term, start, count, 2 if alternating else period, 60 if smooth else 24
+        ):
+            raise Undecided(
+                "no expansion bounds the tail, and the terms do not fall smoothly beyond those that are added"
+            )
+        if alternating or has_an_integral:
             heads = [sum(map(known, track(range(start, end), "summing")), arb(0)) for end in ends]
             tails = [_alternating_tail(known, end) if alternating else _euler_maclaurin(smooth, end) for end in ends]
             return agreed(*(head + tail for head, tail in zip(heads, tails)))
     return fitted_sum(term, start, is_dear=False, least=3 * count, period=period)
+
+
+def _changes_later(term: Terms, start: int, count: int, period: int, doublings: int) -> bool:
+    """The power of k by which the terms fall must change smoothly from one doubling to the next."""
+    logs = []
+    for j in range(count.bit_length() - 3, doublings + 1):
+        began, first = process_time(), start + period * (2**j // period)
+        size = sum((abs(term(first + i)) for i in range(period)), arb(0))
+        if not size > 0:
+            return size.is_zero()
+        logs.append(float(size.log()))
+        if process_time() - began > _SLOW_SECONDS / 8:
+            break
+    bends = [abs(a - 2 * b + c) for a, b, c in zip(logs, logs[1:], logs[2:])]
+    return any(after > 4 * before + _LEAST_BEND * period for before, after in pairwise(bends))
 
 
 def _period_of(term: Terms, first: int) -> int:
@@ -127,10 +150,19 @@ def _direct(term: Terms, start: int, count: int) -> arb:
         last = sum((abs(term(start + k)) for k in range(count // 2, count)), arb(0))
         if not (last + total).is_finite():
             raise Undecided("a term is not proved to be finite")
+        if last.is_zero() and _ends_after_a_gap(term, start, count // 2):
+            raise Undecided("the terms are zero but for a few, and those that are farther out cannot be found")
         if magnitude(last) < magnitude(total) - ctx.prec or last.contains(0) or count >= _MOST_TERMS:
             return total + error(CAUTION * last)
         total += sum(map(term, track(range(start + count, start + 2 * count), "summing")), arb(0))
         count *= 2
+
+
+def _ends_after_a_gap(term: Terms, start: int, count: int) -> bool:
+    """Do the terms that are not zero get ever rarer, as over the factorials?"""
+    places = [k for k in range(count) if not term(start + k).is_zero()]
+    gaps = [b - a for a, b in pairwise(places)][-3:]
+    return len(gaps) == 3 and gaps[0] < gaps[1] < gaps[2] and 8 * gaps[2] > places[-1] > count // 16
 
 
 def _alternating_tail(term: Terms, first: int) -> arb:

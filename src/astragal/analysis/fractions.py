@@ -10,7 +10,6 @@ from functools import partial
 from flint import arb, ctx, fmpq
 
 from astragal.analysis import trials
-from astragal.analysis.acceleration import MOST_BITS, sequence_limit
 from astragal.analysis.expansions.effort import Approach
 from astragal.analysis.expansions.elementary import HALF, Factored, inverse
 from astragal.analysis.expansions.evaluation import expanded
@@ -19,14 +18,15 @@ from astragal.analysis.expansions.monomials import ONE, X, compared, shifted
 from astragal.analysis.expansions.ring import End, Expansion
 from astragal.analysis.function import Function, as_callable, trace
 from astragal.analysis.integration import patience
+from astragal.analysis.numerical_fractions import TWO_LIMITS, numerical_fraction
 from astragal.analysis.slow_tails import is_slow, slow_tail
 from astragal.analysis.summation import values_at
 from astragal.base.errors import Undecided, located
 from astragal.base.limits import SUM_TERMS
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, Ball, complex_error, hull
-from astragal.numbers.decide import accurate_ball, require_existence
-from astragal.numbers.graph import is_complex, rational_of, require_real
+from astragal.numbers.decide import require_existence
+from astragal.numbers.graph import is_complex, rational_of
 from astragal.numbers.number import Number, Real, inf, node
 from astragal.numbers.operation import Mode, Operation, Values
 from astragal.numbers.standings import ROUGH, keeps_standing
@@ -36,7 +36,7 @@ Terms = Callable[[Real], Real]
 _CALLED = 8  # the terms are called on each n below this, so they may treat those apart
 _DEPTH_PER_BIT = 2**8
 _SPARE_BITS = 8
-_FAR = 2**10  # where the terms are looked at, if they cannot be traced
+_LONGEST_FINITE = 2**10  # of a fraction that is found to end, though its terms would not converge
 _SQUARE = shifted(ONE, -2)
 
 
@@ -57,19 +57,14 @@ def continued_fraction(a: Terms, b: Terms | None = None) -> Number:
     1.2732395447351626862 (enclosed)
     """
     a, b = as_callable(a), as_callable((lambda n: 1) if b is None else b)
-    before, convergent = (Number(1), Number(0)), (_term(a, "a", 0), Number(1))
-    for n in range(1, _CALLED):
-        if rational_of(top := _term(b, "b", n)) == 0:
-            return convergent[0] / convergent[1]
-        bottom = _term(a, "a", n)
-        before, convergent = (
-            convergent,
-            (bottom * convergent[0] + top * before[0], bottom * convergent[1] + top * before[1]),
-        )
-    tail = _enclosed_tail(a, b)
-    if tail is None:
-        return _numerical(a, b)
-    return (convergent[0] + tail * before[0]) / (convergent[1] + tail * before[1])
+    if (last := _last_index(b, _CALLED)) is not None:
+        return _with_a_tail(a, b, last, Number(0))
+    functions = _traced(a, b)
+    if functions is not None and (tail := _enclosed_tail(*functions)) is not None:
+        return _with_a_tail(a, b, _CALLED - 1, tail)
+    if (last := _last_index(b, _LONGEST_FINITE)) is not None:
+        return _with_a_tail(a, b, last, Number(0))
+    return numerical_fraction(partial(_term, a, "a"), partial(_term, b, "b"), functions)
 
 
 def _term(f: Terms, name: str, n: int) -> Number:
@@ -78,15 +73,30 @@ def _term(f: Terms, name: str, n: int) -> Number:
     return value
 
 
-def _enclosed_tail(a: Terms, b: Terms) -> Number | None:
-    try:
-        functions = [trace(f, Number(_CALLED), inf, is_whole=True) for f in (a, b)]
-    except Exception:  # whatever it raises, it can be called on each n
-        return None
-    operation = _COMPLEX_TAIL if any(is_complex(f.body) for f in functions) else _TAIL
+def _last_index(b: Terms, stop: int) -> int | None:
+    """The fraction ends before a numerator that is zero."""
+    return next((n - 1 for n in range(1, stop) if rational_of(_term(b, "b", n)) == 0), None)
+
+
+def _with_a_tail(a: Terms, b: Terms, last: int, tail: Number) -> Number:
+    """Return the value, given w(last), from the last two convergents."""
+    before, convergent = [Number(1), Number(0)], [_term(a, "a", 0), Number(1)]
+    for n in range(1, last + 1):
+        top, bottom = _term(b, "b", n), _term(a, "a", n)
+        before, convergent = convergent, [bottom * now + top * then for now, then in zip(convergent, before)]
+    return (convergent[0] + tail * before[0]) / (convergent[1] + tail * before[1])
+
+
+def _traced(a: Terms, b: Terms) -> list[Function] | None:
+    with suppress(Exception):  # whatever it raises, it can be called on each n
+        return [trace(f, Number(_CALLED), inf, is_whole=True) for f in (a, b)]
+    return None
+
+
+def _enclosed_tail(a: Function, b: Function) -> Number | None:
     with working(trials.BITS), suppress(NoExpansion):
-        if _enclosure(*functions).is_finite():
-            return node(operation, *functions)
+        if _enclosure(a, b).is_finite():
+            return node(_COMPLEX_TAIL if is_complex(a.body) or is_complex(b.body) else _TAIL, a, b)
     return None
 
 
@@ -106,15 +116,12 @@ def _kind(a: Function, b: Function, end: End) -> _Kind:
     return _Kind.SLOW if is_slow(c) else _Kind.POSITIVE
 
 
-_MAY_NOT_CONVERGE = "b(n+1)/(a(n)*a(n+1)) outgrows n^2, so the even and the odd convergents may have different limits"
-
-
 def _enclosure(a: Function, b: Function) -> Ball:
     """Enclose w(7)."""
     approach = Approach(partial(_kind, a, b), _CALLED, at_integers=True)
     kind, settled, most = approach.result, approach.cutoff, min(_DEPTH_PER_BIT * ctx.prec, SUM_TERMS.most)
     if kind is _Kind.TOO_LARGE:
-        raise Undecided(_MAY_NOT_CONVERGE)
+        raise Undecided(TWO_LIMITS)
     if settled > most:
         raise NoExpansion
     if kind is _Kind.SLOW:
@@ -173,33 +180,3 @@ def _on_balls(mode: Mode, a: Function, b: Function) -> Ball:
 
 _TAIL = Operation("continued fraction", _on_balls, patience=patience)
 _COMPLEX_TAIL = Operation("complex continued fraction", _on_balls, values=Values.COMPLEX, patience=patience)
-
-
-def _numerical(a: Terms, b: Terms) -> Number:
-    def ball(f: Terms, name: str, n: int) -> arb:
-        require_real(value := _term(f, name, n), "a continued fraction whose tails have no bound")
-        return accurate_ball(value, ctx.prec)
-
-    def size(n: int) -> arb:
-        return max(abs(ball(b, "b", k + 1) / (ball(a, "a", k) * ball(a, "a", k + 1))).upper() for k in range(n, n + 12))
-
-    with working(trials.BITS):
-        if size(4 * _FAR) > 17 * size(_FAR):
-            raise Undecided(_MAY_NOT_CONVERGE)
-    pairs: list[list[arb]] = []
-
-    def convergent(n: int) -> arb:
-        if not pairs:
-            pairs.extend([[arb(1), arb(0)], [ball(a, "a", 0), arb(1)]])
-        for k in range(len(pairs) - 1, n + 1):
-            top, bottom = ball(b, "b", k), ball(a, "a", k)
-            pair = [bottom * last + top * before for last, before in zip(pairs[-1], pairs[-2])]
-            is_accurate = min(top.rel_accuracy_bits(), bottom.rel_accuracy_bits()) > ctx.prec // 2
-            pairs.append([part.mid() for part in pair] if is_accurate else pair)  # radii grow far faster than errors do
-        return pairs[n + 1][0] / pairs[n + 1][1]
-
-    with working(MOST_BITS):
-        value = trials.settled(sequence_limit(convergent, is_dear=False))
-    if value is None:
-        raise Undecided("the continued fraction is not proved to converge, and its convergents do not settle")
-    return value

@@ -165,7 +165,8 @@ def _with_numerical_ends(function: Function, a: Number, b: Number) -> Number | N
 
 def _numerical(function: Function, a: Number, b: Number) -> Number | None:
     value = node(NUMERICAL_INTEGRAL, function, Function(a), Function(b))
-    return value if trials.is_settled(ball_at(value, trials.NUMERICAL_BITS), _RIGOROUS_BITS) else None
+    ball = ball_at(value, trials.NUMERICAL_BITS)
+    return value if trials.is_settled(ball, _RIGOROUS_BITS) and not ball.is_zero() else None  # or it saw nothing
 
 
 _WAYS = (_enclosed, _with_numerical_ends, _numerical)  # each returns the integral, or None to leave it to the next

@@ -51,10 +51,18 @@ def _by_tanh_sinh(mode: Mode, function: Function, lower: Function, upper: Functi
     a, b = lower.body, upper.body
     with working(min(ctx.prec, MOST_BITS)):
         if not (a.is_infinite or b.is_infinite):
-            return unit_integral(_side(function, a, b - a, False), _side(function, b, a - b, False))
+            return unit_integral(_skewed(function, a, b - a, 1), _skewed(function, b, a - b, -1))
         if a.is_infinite and b.is_infinite:
             return _half_line(function, Number(0), -1) + _half_line(function, Number(0), 1)
         return _half_line(function, b, -1) if a.is_infinite else _half_line(function, a, 1)
+
+
+def _skewed(function: Function, end: Number, span: Number, side: int) -> Side:
+    """With x = end + span·t·(1 ± (1 − t)/5). Nodes that lie symmetrically would find a principal value."""
+    path, size = Path(end, span), abs(ball_at(span, ctx.prec))
+    return along(
+        function, lambda t: path.at(t * (1 + side * (1 - t) / 5)), lambda t: size * (1 + side * (1 - 2 * t) / 5)
+    )
 
 
 def _half_line(function: Function, start: Number, side: int) -> arb:

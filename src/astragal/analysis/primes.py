@@ -190,7 +190,7 @@ def _product(mode: Mode, function: Function, start: int) -> Ball:
         try:
             with suppress(NoExpansion):
                 cutoff, tail = _tail(Function(logarithm), start, arb(1))
-                total = prod(_values(function, start, cutoff), start=tail.exp())
+                total = prod(_values(function, start, cutoff)) * tail.exp()
                 return total if mode is Mode.COMPLEX else total.real
         except Diverges:
             raise DomainError("the product diverges, to zero or without a limit") from None

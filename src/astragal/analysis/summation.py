@@ -186,7 +186,7 @@ def _product(mode: Mode, function: Function, first: Function) -> Ball:
     if (start := index_in(first)) is None:
         return NAN
     tail = _within_reach(tail_of_a_product, function, start)
-    return prod(_factors(function, start, tail.stop), start=tail.value.exp())
+    return prod(_factors(function, start, tail.stop)) * tail.value.exp()
 
 
 def _factors(function: Function, start: int, stop: int) -> Iterator[Ball]:

@@ -14,6 +14,7 @@ from astragal.numbers.balls import NAN, error, magnitude
 
 _CLOSEST = 12  # the rule stops once it is within 2^(−this·bits) of an end
 _CLOSE = 2**-20  # and not before it is within this
+_LEAST_LEVEL = 5  # halvings of the step, which leave no gap of more than a fortieth of the range
 _SPARE_BITS = 16  # by which the result may fall short of the precision
 
 # From a distance t ≤ 1/2 to the end, and an error that is small enough, to the integrand there.
@@ -52,7 +53,9 @@ def unit_integral(near_zero: Side, near_one: Side) -> arb:
             total, edges = total + part, edges + edge
         value = total * arb((1, -level))
         result = agreed(last.mid(), value) + error(CAUTION * edges)
-        if level > 2 and (abs(last.mid() - value.mid()) <= 4 * value.rad() + edges or _is_small(result, size)):
+        if level >= _LEAST_LEVEL and (
+            abs(last.mid() - value.mid()) <= 4 * value.rad() + edges or _is_small(result, size)
+        ):
             break
         last = value
     return result

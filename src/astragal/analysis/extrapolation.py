@@ -43,17 +43,17 @@ def numerical_sum(term: Terms, smooth: Function | None, start: int, whole: Terms
     )
     if decay > _FAST_DECAY and is_within_reach:
         return _direct(cache(term), start, count)
-    period = 1 if smooth or alternating else _period_of(term, start + count)
-    if decay < (_SLOWEST_ALTERNATING_DECAY if alternating or period > 1 else _SLOWEST_DECAY):
+    period = 2 if alternating else 1
+    if not (smooth or alternating):
+        period = _period_of(term, start + count)
+    if decay < (_SLOWEST_ALTERNATING_DECAY if period > 1 else _SLOWEST_DECAY):
         raise Undecided("no expansion bounds the tail, and the terms fall too slowly to extrapolate")
     if alternating and tends_to_more_than_zero(lambda n: abs(term(max(start, 0) + n))):
         raise Undecided(_NOT_TO_ZERO)
     with working(min(ctx.prec, MOST_BITS)):
         known, ends = cache(term), (start + count, start + 3 * count)
         has_an_integral = not alternating and smooth is not None and smooth.taylor(arb(ends[0]), 2)[0].is_finite()
-        if not has_an_integral and _changes_later(
-            term, start, count, 2 if alternating else period, 60 if smooth else 24
-        ):
+        if not has_an_integral and _changes_later(term, start, count, period, 60 if smooth else 24):
             raise Undecided(
                 "no expansion bounds the tail, and the terms do not fall smoothly beyond those that are added"
             )

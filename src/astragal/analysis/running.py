@@ -51,7 +51,7 @@ def _is_real(f: Expansion) -> bool:
 def _integral(term: Function, a: Expansion | None, b: Expansion | None, end: End) -> Expansion:
     """An end that is None is infinite."""
     from_a, from_b = (_integral_from(term, e, end) for e in (a, b))
-    sides = -1 if a is None else heading(a), 1 if b is None else heading(b)
+    sides = [side if e is None else heading(e) for e, side in ((a, -1), (b, 1))]
     do_meet = sides[0] == sides[1] and (
         sides[0] != 0 or (a is not None and b is not None and bool(offset_from(a - b, 0)))
     )

@@ -68,7 +68,8 @@ def _is_small(result: arb, size: arb) -> bool:
 def _one_side(side: Side, level: int, has_the_middle: bool, size: arb) -> tuple[arb, arb, arb]:
     """Return the sum over the new points, the largest term so far, and the last term if it was not yet negligible."""
     total = arb(0)
-    steps = count(0 if has_the_middle else 1, 2 if level else 1)
+    first = 0 if has_the_middle else 1
+    steps = count(first, 2 if level else 1)
     while True:
         u = arb((next(steps), -level))
         t = (1 / (1 + (arb.pi() * u.sinh()).exp())).mid()

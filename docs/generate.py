@@ -41,7 +41,7 @@ Past these, the answer is undecided.
 | a digit or a comparison | twice the precision asked, plus {graph.EXTRA_BITS:,} bits, plus twice the size of the largest fraction |
 | comparing algebraic numbers | a field of degree {algebraic.MOST_DEGREE:,}, and {algebraic.MOST_BITS:,} bits, or fewer in a long sum |
 | a normal form | {field.MOST_ATOMS} constants and calls, each to the degree {field.MOST_DEGREE:,} |
-| the same, of an integral or an expanded sum | {PATIENCE:,} bits in place of those; {DEAR_PATIENCE} with another inside |
+| the same, of an improper integral or an expanded sum | {PATIENCE:,} bits in place of those; {DEAR_PATIENCE} with another inside |
 | roots and extrema | {MOST_BOXES:,} boxes; a hundredth of that if the function has a sum or an integral in it |
 | the first term of a series that is not zero | {series.SEARCHED_TERMS:,} terms |
 | a countdown period | the game's `effort` |

@@ -163,6 +163,14 @@ def test_enclosed_by_an_expansion(text, value):
     assert abs(ball_at(x - evaluate(value), 200)).lower() < 1e-80
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["integral(lambda x: x^2, 0, 1) + exp(-1700) > 1/3", "pochhammer(exp(-1700), 1/2) < 1"],
+)
+def test_a_proper_integral_or_a_quick_product_is_compared_with_the_usual_effort(text):
+    assert evaluate(text) is True
+
+
 def test_a_factor_that_is_zero():
     assert evaluate("infinite_product(lambda k: 1 - 9/3^k)") == 0
 

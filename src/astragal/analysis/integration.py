@@ -16,7 +16,7 @@ from astragal.analysis.quadrature import Path, Quadrature, Unbounded
 from astragal.base.errors import DomainError
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, Ball, complex_error, error
-from astragal.numbers.graph import ball_at
+from astragal.numbers.graph import EXTRA_BITS, ball_at
 from astragal.numbers.number import Number, describe
 from astragal.numbers.operation import Mode, Operation
 
@@ -148,4 +148,12 @@ def patience(function: Function, *_: object) -> int:
     return DEAR_PATIENCE if function.is_dear else PATIENCE
 
 
-INTEGRAL = Operation("enclosed integral", _on_balls, patience=patience)
+def _patience_of_an_integral(function: Function, lower: Function, upper: Function) -> int:
+    """One that needs no expansion gets the usual effort."""
+    a, b = lower.body, upper.body
+    if function.is_dear or a.is_infinite or b.is_infinite:
+        return patience(function)
+    return EXTRA_BITS if all(_is_regular(function, end, b - a) for end in (a, b)) else PATIENCE
+
+
+INTEGRAL = Operation("enclosed integral", _on_balls, patience=_patience_of_an_integral)

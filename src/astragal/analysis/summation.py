@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 from flint import arb, ctx
 
+from astragal.analysis import trials
 from astragal.analysis.expansions import verdicts
 from astragal.analysis.expansions.calculus import sum_beyond
 from astragal.analysis.expansions.effort import Approach, Rest, falls_fast
@@ -22,10 +23,11 @@ from astragal.analysis.periods import period_of
 from astragal.base.errors import DomainError, Undecided, located
 from astragal.base.limits import SUM_TERMS
 from astragal.base.progress import track
+from astragal.base.scope import working
 from astragal.functions import ln
 from astragal.numbers import arithmetic
 from astragal.numbers.balls import NAN, Ball, complex_error, error
-from astragal.numbers.graph import arguments_of, ball_at, is_complex, is_constant, operation_of
+from astragal.numbers.graph import EXTRA_BITS, arguments_of, ball_at, is_complex, is_constant, operation_of
 from astragal.numbers.number import Number, node
 from astragal.numbers.operation import Mode, Operation, Values
 
@@ -115,6 +117,10 @@ class Tail:
             return self.reaches(bits) if self._approach.result.falls_fast else self._approach.gains_by_its_order()
         except NoExpansion:
             return True
+
+    @property
+    def falls_fast(self) -> bool:
+        return self._approach.result.falls_fast
 
     @property
     def stop(self) -> int:
@@ -217,9 +223,19 @@ def _finite_sum(mode: Mode, function: Function, first: Function, last: Function)
     return value
 
 
+def _patience_of_a_product(function: Function, first: Function) -> int:
+    """One whose tail is only bounded gets the usual effort."""
+    with working(trials.BITS), suppress(NoExpansion):
+        if not function.is_dear and tail_of_a_product(function, int(first.body)).falls_fast:
+            return EXTRA_BITS
+    return patience(function)
+
+
 SUM = Operation("enclosed sum", _sum, patience=patience)
-PRODUCT = Operation("enclosed product", _product, patience=patience)
-COMPLEX_PRODUCT = Operation("enclosed complex product", _product, values=Values.COMPLEX, patience=patience)
+PRODUCT = Operation("enclosed product", _product, patience=_patience_of_a_product)
+COMPLEX_PRODUCT = Operation(
+    "enclosed complex product", _product, values=Values.COMPLEX, patience=_patience_of_a_product
+)
 FINITE_SUM = Operation("finite sum", _finite_sum)
 
 

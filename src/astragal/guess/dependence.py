@@ -12,7 +12,7 @@ from astragal.base.errors import InputError
 from astragal.base.limits import UNKNOWNS
 from astragal.guess.forms import power_text
 from astragal.guess.kernels import SPARE, informative_rows, kernel, kernel_modulo, sum_text
-from astragal.guess.sample import finding
+from astragal.guess.sample import as_series, finding
 from astragal.numbers.number import whole
 from astragal.numbers.records import Conjecture
 from astragal.series.graph import known_terms_of, length_of, modulus_of, shift_of
@@ -27,7 +27,7 @@ def series_relations(series: Iterable[Any], degree: int = 1, terms: int = 500) -
     >>> [str(r) for r in series_relations([theta2(), theta3(), theta4()], degree=4)]
     ['f0^4 - f1^4 + f2^4 = 0']
     """
-    fs = [f if isinstance(f, Series) else Series(f) for f in series]
+    fs = [as_series(f) for f in series]
     degree, terms = whole(degree, "the degree", 1), whole(terms, "terms", 1)
     if moduli := {modulus_of(f) for f in fs} - {0}:
         if len(moduli) > 1 or not fmpz(min(moduli)).is_prime():
@@ -57,6 +57,8 @@ def _linear_relations(monomials: dict[str, Series], terms: int) -> Iterator[Conj
     prime = max(map(modulus_of, fs))
     for row in kernel_modulo(columns, prime) if prime else kernel(columns):
         statement = sum_text([fmpz_poly([c]) for c in row[::-1]], names[::-1], "q")
-        statement += f" ≡ 0 mod {prime}" if prime else " = 0"
         coefficients = {name or "1": int(c) for name, c in zip(names, row) if c}
-        yield finding(statement, len(fs), total, coefficients=coefficients, **({"modulus": prime} if prime else {}))
+        if prime:
+            yield finding(f"{statement} ≡ 0 mod {prime}", len(fs), total, coefficients=coefficients, modulus=prime)
+        else:
+            yield finding(f"{statement} = 0", len(fs), total, coefficients=coefficients)

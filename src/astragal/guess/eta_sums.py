@@ -13,7 +13,7 @@ from astragal.guess.kernels import PRIME, kernel, residue
 from astragal.guess.patterns import eta_pattern
 from astragal.guess.product_form import small_exponents
 from astragal.guess.products import Product, details_of, series_of
-from astragal.guess.sample import Sample, finding, sample_of
+from astragal.guess.sample import Sample, as_series, finding, sample_of
 from astragal.numbers.records import Conjecture
 from astragal.series.eisenstein import eisenstein
 from astragal.series.graph import terms
@@ -56,13 +56,13 @@ def guess_eta_sum(series: Any, terms: int = 500) -> Conjecture | None:
     """
     from astragal.guess.proving import Proving  # the provers are slow to import
 
-    series = series if isinstance(series, Series) else Series(series)
+    series = as_series(series)
     sample = sample_of(series, terms)
     if sample.modulus:
         raise InputError("a sum of eta quotients is sought over the rationals; modulo m, try guess_product")
-    if not any(sample.values):
+    unit = sample.without_leading_zeros()
+    if not unit.values:
         return None
-    unit = _without_leading_zeros(sample)
     for products in sorted(_candidates(unit), key=len):
         details = details_of(products)
         difference = series - series_of(details)
@@ -71,11 +71,6 @@ def guess_eta_sum(series: Any, terms: int = 500) -> Conjecture | None:
             found = finding(details["form"], fitted, len(unit.values), kind="eta sum", **details)
             return next(iter(Proving(series, sample, is_thorough=True).tried([found])), None)
     return None
-
-
-def _without_leading_zeros(sample: Sample) -> Sample:
-    first = next(i for i, c in enumerate(sample.values) if c)
-    return Sample(sample.values[first:], 0, sample.prefactor + sample.start + first, 0)
 
 
 def _candidates(sample: Sample) -> Iterator[list[Product]]:
@@ -90,7 +85,7 @@ def _candidates(sample: Sample) -> Iterator[list[Product]]:
 
 
 def _eta_quotient(sample: Sample) -> Product | None:
-    unit = _without_leading_zeros(sample)
+    unit = sample.without_leading_zeros()
     exponents = small_exponents(unit)
     pattern = None if exponents is None else eta_pattern(exponents)
     if pattern is None or any(power.q != 1 for power in pattern.blocks.values()):

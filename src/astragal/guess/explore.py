@@ -10,10 +10,9 @@ from astragal.guess import equations, growth, product_form
 from astragal.guess.congruences import DEFAULT_STEP, FEWEST, find_congruences, largest_step, nearly_always
 from astragal.guess.kernels import most_unknowns
 from astragal.guess.patterns import longest_period
-from astragal.guess.sample import DEFAULT_TERMS, Sample, sample_of
+from astragal.guess.sample import DEFAULT_TERMS, Sample, as_series, sample_of
 from astragal.numbers.number import Number
 from astragal.numbers.records import Conjecture, Search
-from astragal.series.series import Series
 
 _SHOWN = 12  # exponents, or findings under one heading
 _SHOWN_UNCONFIRMED = 4
@@ -83,7 +82,7 @@ def explore(
     """Look for a product form, congruences, equations, sign patterns and a growth law in a series or a list."""
     from astragal.guess.proving import Proving  # the provers are slow to import
 
-    series = series if isinstance(series, Series) else Series(series)
+    series = as_series(series)
     sample = sample_of(series, terms)
     wanted = None if moduli is None else list(moduli)
     progressions, unconfirmed, fuller = find_congruences(sample, max_step, wanted)

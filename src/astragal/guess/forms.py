@@ -53,8 +53,7 @@ def call(function: Callable[..., Number], *arguments: Form | fmpq | int) -> Form
 
 def product(scale: fmpq | int, powers: Sequence[tuple[Form, fmpq | int]]) -> Form:
     """Return scale·Π base^power. Whole powers of integers go into the fraction."""
-    above: list[str] = []
-    below: list[str] = []
+    factors = []
     value = Number(1)
     scale = fmpq(scale)
     for base, exponent in powers:
@@ -63,8 +62,14 @@ def product(scale: fmpq | int, powers: Sequence[tuple[Form, fmpq | int]]) -> For
         if exact is not None and power.q == 1:
             scale *= exact ** int(power)
         elif power:
-            (above if power > 0 else below).append(_power_text(base.text, abs(power)))
+            factors.append((base.text, power))
             value *= base.value**power
+    return Form(product_text(scale, factors), value * scale)
+
+
+def product_text(scale: fmpq, powers: Sequence[tuple[str, fmpq]]) -> str:
+    above = [_factor_text(base, power) for base, power in powers if power > 0]
+    below = [_factor_text(base, -power) for base, power in powers if power < 0]
     if abs(scale.p) != 1 or not above:
         above.insert(0, str(abs(scale.p)))
     if scale.q != 1:
@@ -72,13 +77,19 @@ def product(scale: fmpq | int, powers: Sequence[tuple[Form, fmpq | int]]) -> For
     text = "*".join(above)
     if below:
         text += f"/{below[0]}" if len(below) == 1 else f"/({'*'.join(below)})"
-    return Form(f"-{text}" if scale < 0 else text, value * scale)
+    return f"-{text}" if scale < 0 else text
 
 
-def _power_text(base: str, power: fmpq) -> str:
+def _factor_text(base: str, power: fmpq) -> str:
     if power == fmpq(1, 2):
         return f"sqrt{base}" if _is_one_bracket(base) else f"sqrt({base})"
-    return base if power == 1 else f"{base}^{bracketed(str(power))}"
+    return power_text(base, power)
+
+
+def power_text(base: str, exponent: fmpq | int) -> str:
+    if exponent == 1:
+        return base
+    return f"{base}^{exponent}" if fmpq(exponent).q == 1 else f"{base}^({exponent})"
 
 
 def combination(coefficients: Sequence[int], terms: Sequence[Form], denominator: int = 1) -> Form:
@@ -206,9 +217,3 @@ def _isolated(p: fmpz_poly, near: arb) -> Form | None:
         if len(found) == 1:
             return Form(f"roots(lambda x: {polynomial_text(p)}, {a}, {b})[0]", found[0])
     return None
-
-
-def power_text(base: str, exponent: fmpq | int) -> str:
-    if exponent == 1:
-        return base
-    return f"{base}^{exponent}" if fmpq(exponent).q == 1 else f"{base}^({exponent})"

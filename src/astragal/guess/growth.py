@@ -35,13 +35,8 @@ _LAWS: dict[str, Callable[[Number], list[Any]]] = {
     "n^({1})*exp({0}*n^(2/3))": lambda n: [n ** fmpq(2, 3), log(n), 1, n ** fmpq(-2, 3), n ** fmpq(-4, 3)],
     "n^({1})*exp({0}*n^(2/3) + {2}*n^(1/3))": lambda n: [n ** fmpq(2, 3), log(n), n ** fmpq(1, 3), 1, n ** fmpq(-1, 3)],
     "n^({1})*exp({0}*n)": lambda n: [n, log(n), 1, 1 / n, 1 / n**2],
-    "n^({0}*n)*exp({1}*n)": lambda n: [
-        n * log(n),
-        n,
-        log(n),
-        1,
-        1 / n,
-    ],  # the power of n is not reported, nor the constant
+    # Here the power of n is not reported, nor the constant.
+    "n^({0}*n)*exp({1}*n)": lambda n: [n * log(n), n, log(n), 1, 1 / n],
     "n^({0})": lambda n: [log(n), 1, 1 / n, 1 / n**2],
 }
 

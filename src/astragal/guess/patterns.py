@@ -47,7 +47,8 @@ def periodic_pattern(exponents: Sequence[fmpq]) -> Pattern | None:
     cycle = [exponents[early + (k - early) % period] for k in range(period)]
     blocks: dict[Block, fmpq] = {}
     for k, a in enumerate(cycle, 1):
-        first = next((n for n in range(k, len(exponents) + 1, period) if exponents[n - 1]), k) if a else k
+        used = (n for n in range(k, len(exponents) + 1, period) if exponents[n - 1])
+        first = next(used, k) if a else k
         blocks[first, period] = -a
         blocks |= {(n, 0): a - exponents[n - 1] for n in range(first, early + 1, period)}
     details = {"period": period, "exponents": [Number(a) for a in cycle], "start": early + 1}

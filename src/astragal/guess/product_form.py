@@ -10,14 +10,13 @@ from astragal.base.errors import InputError
 from astragal.guess.patterns import Pattern, eta_pattern, periodic_pattern
 from astragal.guess.products import Product, details_of
 from astragal.guess.residues import patterns_modulo
-from astragal.guess.sample import DEFAULT_TERMS, Sample, finding, sample_of
+from astragal.guess.sample import DEFAULT_TERMS, Sample, as_series, finding, sample_of
 from astragal.numbers.literals import to_fraction
 from astragal.numbers.number import whole
 from astragal.numbers.records import Conjecture
 from astragal.series.graph import modulus_of, terms
 from astragal.series.leading import normalised
 from astragal.series.polynomials import Poly, integers, polynomial, quotient
-from astragal.series.series import Series
 
 _STAGES = (32, 480)  # without a pattern the exponents grow quickly, so a few are tried before all
 _MOST_EXPONENT_BITS = 40
@@ -30,7 +29,7 @@ def product_exponents(series: Any, n: int) -> list[int | Fraction]:
     >>> product_exponents(euler(2) / euler(1), 6)
     [1, 0, 1, 0, 1, 0]
     """
-    f = normalised(series if isinstance(series, Series) else Series(series))
+    f = normalised(as_series(series))
     if modulus_of(f):
         raise InputError("modulo m the exponents are not unique; try guess_product")
     n = whole(n, "the number of exponents", 0)
@@ -61,10 +60,10 @@ def guess_product(series: Any, terms: int = DEFAULT_TERMS) -> Conjecture | None:
 
 
 def leading_exponents(sample: Sample, n: int) -> list[fmpq]:
-    first = next((i for i, c in enumerate(sample.values) if c), None)
-    if first is None or sample.modulus:
+    values = sample.without_leading_zeros().values[: n + 1]
+    if not values or sample.modulus:
         return []
-    return exponents_of(fmpq_poly(sample.values[first : first + n + 1]), min(n, len(sample.values) - first - 1))
+    return exponents_of(fmpq_poly(values), len(values) - 1)
 
 
 def small_exponents(sample: Sample) -> list[fmpq] | None:
@@ -77,14 +76,14 @@ def small_exponents(sample: Sample) -> list[fmpq] | None:
 
 
 def find_product(sample: Sample) -> Conjecture | None:
-    first = next((i for i, c in enumerate(sample.values) if c), None)
-    if first is None:
+    unit = sample.without_leading_zeros()
+    values = unit.values
+    if not values:
         return None
-    values = sample.values[first:]
     pattern = _pattern_modulo(values, sample.modulus) if sample.modulus else _pattern(sample)
     if pattern is None:
         return None
-    found = Product(values[0], sample.prefactor + sample.start + first, pattern.blocks)
+    found = Product(values[0], unit.prefactor, pattern.blocks)
     details = details_of([found], sample.modulus)
     statement = f"({details['form']}) % {sample.modulus}" if sample.modulus else details["form"]
     return finding(statement, pattern.fitted + 1, len(values), kind=pattern.kind, **details, **pattern.details)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from astragal.guess.forms import Form, power_text, product
+from astragal.guess.forms import power_text, product_text
 from astragal.numbers.number import Number
 from astragal.series.nodes import constant
 from astragal.series.products import pochhammer
@@ -38,7 +38,8 @@ class Product(NamedTuple):
 
     def latex(self) -> str:
         powers = [("q", self.power), *((latex, exponent) for (_, latex), exponent in self._short_factors().items())]
-        above, below = ([_raised(base, side * e) for base, e in powers if side * e > 0] for side in (1, -1))
+        above = [_raised(base, e) for base, e in powers if e > 0]
+        below = [_raised(base, -e) for base, e in powers if e < 0]
         if abs(self.scale.p) != 1 or not above:
             above.insert(0, str(abs(self.scale.p)))
         if self.scale.q != 1:
@@ -47,8 +48,7 @@ class Product(NamedTuple):
         return f"-{size}" if self.scale < 0 else size
 
     def _text(self, factors: list[tuple[str, fmpq]]) -> str:
-        irrational = Number(2) ** fmpq(1, 2)  # a Form needs a value; one that is not rational keeps its text whole
-        return product(self.scale, [(Form(text, irrational), e) for text, e in [("q", self.power), *factors]]).text
+        return product_text(self.scale, [("q", fmpq(self.power)), *((text, fmpq(e)) for text, e in factors)])
 
     def _fewest_blocks(self) -> Mapping[Block, Any]:
         """Blocks of one long period may be those of some shorter ones."""
@@ -72,10 +72,7 @@ class Product(NamedTuple):
                 eulers[k] += exponent
                 eulers[step] -= exponent
             elif not 0 < k < step or blocks.get((step - k, step)) != exponent:
-                first = _raised("q", fmpq(k))
-                others[
-                    _in_full(k, step), rf"({first};{_raised('q', fmpq(step))})_\infty" if step else f"(1 - {first})"
-                ] = exponent
+                others[_in_full(k, step), _in_latex(k, step)] = exponent
             elif 2 * k < step:
                 others[f"J{k}_{step}", f"J_{{{k},{step}}}"] = exponent
                 eulers[step] -= exponent
@@ -86,6 +83,11 @@ def _in_full(k: int, step: int) -> str:
     if not step:
         return f"(1 - {power_text('q', k)})"
     return f"euler({k})" if k == step else f"pochhammer({power_text('q', k)}, {power_text('q', step)})"
+
+
+def _in_latex(k: int, step: int) -> str:
+    first, base = _raised("q", fmpq(k)), _raised("q", fmpq(step))
+    return rf"({first};{base})_\infty" if step else f"(1 - {first})"
 
 
 def _raised(base: str, exponent: fmpq) -> str:
@@ -107,15 +109,10 @@ def details_of(products: Sequence[Product], modulus: int = 0) -> dict[str, Any]:
         }
         for p in products
     ]
+    details = {"form": form, "short": short, "latex": latex, "products": parts}
     if modulus:
-        return {
-            "form": form,
-            "short": short,
-            "latex": rf"{latex} \pmod{{{modulus}}}",
-            "products": parts,
-            "modulus": modulus,
-        }
-    return {"form": form, "short": short, "latex": latex, "products": parts}
+        return details | {"latex": rf"{latex} \pmod{{{modulus}}}", "modulus": modulus}
+    return details
 
 
 def series_of(details: Mapping[str, Any]) -> Series:

@@ -41,9 +41,10 @@ def _eta_quotient(unit: Poly, count: int, modulus: int) -> Pattern | None:
             digits[k] = digit
         if len(digits) > _MOST_EULERS:
             return None
-    powers, fitted = (
-        _collected(digits, count, modulus) if fmpz(modulus).is_prime() else (digits, max(digits, default=0))
-    )
+    if fmpz(modulus).is_prime():
+        powers, fitted = _collected(digits, count, modulus)
+    else:
+        powers, fitted = digits, max(digits, default=0)
     if max(fitted, 1) > longest_period(count - 1):
         return None
     return of_eulers({k: fmpq(powers[k]) for k in sorted(powers) if powers[k]}, fitted)

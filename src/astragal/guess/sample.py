@@ -1,5 +1,7 @@
 """The coefficients that a search looks at, and the form of what it finds."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,9 +26,19 @@ class Sample:
     prefactor: fmpq
     modulus: int
 
+    def without_leading_zeros(self) -> Sample:
+        """Return the same series, with c(0) its first coefficient that is not zero. If there is none, it has no values."""
+        zeros = next((i for i, c in enumerate(self.values) if c), len(self.values))
+        return Sample(self.values[zeros:], 0, self.prefactor + self.start + zeros, self.modulus)
+
+
+def as_series(series: Any) -> Series:
+    """A search also takes a list of coefficients."""
+    return series if isinstance(series, Series) else Series(series)
+
 
 def sample_of(series: Any, count: int) -> Sample:
-    f = series if isinstance(series, Series) else Series(series)
+    f = as_series(series)
     count = whole(count, "the number of terms", 1)
     shift, known = shift_of(f), known_terms_of(f)
     if shift.q != 1:

@@ -32,6 +32,7 @@ from astragal.language.vocabulary import VOCABULARY
         "1/(2 + 3)!": "write factorial(2 + 3)",
         "7!!": "prod(range(7, 0, -2))",
         "|1 - pi|": "abs(x)",
+        "Daleks(12.5%)": "write 12.5/100 for 12.5%",
         "Re(I)": "did you mean 'real'",
     }.items(),
 )

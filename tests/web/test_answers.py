@@ -143,3 +143,14 @@ def test_an_error_has_its_field_and_the_words_of_the_command(page, field, text, 
 
 def test_an_escaped_character_is_typeset_without_its_backslash():
     assert "<mtext>5%_&amp;</mtext>" in mathml(r"\text{5\%\_\&}")
+
+
+@pytest.mark.parametrize("ending", [", ...", "…", ""])
+def test_a_sequence_is_read_as_it_is_printed(ending):
+    html = next(blocks("ask", q="1 1 2 5 14 42 132 429" + ending))
+    assert shlex.split(copies(html)["command"])[2] == "1, 1, 2, 5, 14, 42, 132, 429"
+
+
+def test_a_long_difference_is_no_sequence():
+    html = next(blocks("ask", q="100 -1 -2 -3 -4 -5 -6 -7"))
+    assert "72" in copies(html)["LaTeX"]

@@ -126,4 +126,6 @@ def for_syntax(text: str) -> str:
             return f"; write a product with *, as in {found[1]}*{factor}"
     if re.search(r"\|[^|]*\|", code):
         return "; write abs(x) for |x|"
+    if found := re.search(rf"({number})\s*%\s*(?:$|[),*/])", code):
+        return f"; write {found[1]}/100 for {found[1]}%"
     return ""

@@ -78,9 +78,9 @@ def upright(word: str) -> str:
 
 
 def _greek(letter: str) -> str | None:
-    found = (
-        re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(letter, "")) if len(letter) == 1 else None
-    )
+    if len(letter) != 1:
+        return None
+    found = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(letter, ""))
     if not found:
         return None
     name = found[2].lower().replace("lamda", "lambda")

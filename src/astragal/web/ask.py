@@ -43,7 +43,7 @@ def answer(form: Form) -> Iterator[Block | str]:
         if _is_a_decimal(text):
             yield from _decimal(text)
             return
-        expression, assumptions = as_an_expression(text)
+        expression, assumptions = as_an_expression(_as_a_list(text))
         with noting() as standings:
             value = evaluate(expression, form.names)
         with located(f"in '{shortened(text)}'"):
@@ -95,6 +95,15 @@ def _is_a_decimal(text: str) -> bool:
         raise
     except InputError:
         return False
+
+
+def _as_a_list(text: str) -> str:
+    """Whole numbers as a sequence is printed, with spaces for commas or with dots at the end, become an expression."""
+    terms = re.sub(r"(\.\.\.|…)$", "", text).replace(",", " ").split()
+    is_printed = text.endswith(("...", "…")) or not re.search("[,-]", text)  # 1 -2 is a difference
+    if is_printed and len(terms) >= _SHORTEST_SEQUENCE and all(re.fullmatch("0|-?[1-9][0-9]*", term) for term in terms):
+        return ", ".join(terms)
+    return text
 
 
 def _is_a_sequence(value: Any) -> bool:

@@ -153,9 +153,8 @@ class _Cutter:
         if word.text in (",", ";", ":"):
             return f"{word.text} "
         if word.kind == "POINT":
-            is_a_stop = (
-                following.kind in ("END", "TEXT") or following.text == _ROW or self._words[place + 1].kind == "GAP"
-            )
+            ends_the_formula = following.kind in ("END", "TEXT") or following.text == _ROW
+            is_a_stop = ends_the_formula or self._words[place + 1].kind == "GAP"
             return ". " if is_a_stop else None
         if word.kind != "GAP" and word.text not in (_ROW, _COLUMN):
             return None

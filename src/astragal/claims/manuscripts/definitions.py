@@ -69,7 +69,7 @@ class Symbols:
         if known.is_usual or known.counts or shape.stem == "f_" or shape in self._told:
             return known
         is_a_variable = not known.parameters and re.fullmatch("[a-z]", shape.stem)
-        return None if is_a_variable or known.body is None else replace(known, doubt=_as_defined(shape, known))
+        return None if is_a_variable or known.body is None else _doubted(shape, known)
 
     def notice(self, clause: Clause, context: Context) -> None:
         """Heed what the words say of a symbol: "for all x", "let G be Catalan's constant", "another function f"."""
@@ -86,9 +86,8 @@ class Symbols:
         if is_usual and re.search(_NAMES.get(shape.stem, "$^"), words):
             self._define(head, Definition(place, is_usual=True))
         elif is_usual and is_described and shape not in self.scope:
-            self._define(
-                head, Definition(place, is_usual=True, doubt=f"{place} describes the usual {shape.stem.rstrip('_')}")
-            )
+            doubt = f"{place} describes the usual {shape.stem.rstrip('_')}"
+            self._define(head, Definition(place, is_usual=True, doubt=doubt))
         elif context.is_introducing and not is_usual:
             self._forget(shape)
         if context.is_introducing and not head.parameters:  # it may be a function, named without its argument
@@ -100,7 +99,7 @@ class Symbols:
     def _doubt(self, stem: str) -> None:
         for shape, known in self.scope.items():
             if shape.stem == stem and not known.is_usual and shape not in self._told:
-                self.scope = self.scope | {shape: replace(known, doubt=_as_defined(shape, known))}
+                self.scope = self.scope | {shape: _doubted(shape, known)}
 
     def learn(self, clause: Clause, context: Context) -> dict[int, Role]:
         """Record the clause's definitions, and return the roles of their links."""
@@ -140,12 +139,9 @@ class Symbols:
         if is_a_member and not is_said and (family in self.scope or family in USUAL):  # as in F_10 = 55
             return None
         definition = _qualified(definition, head, clause, context, is_marked, varies)
-        if head.parameters and any(
-            shape.stem.startswith(head.shape.stem)
-            for shape in self.scope
-            if shape != head.shape and head.shape == family
-        ):
-            definition = replace(definition, doubt=_as_defined(head.shape, definition))  # a_0 was given apart
+        has_members = any(shape != family and shape.stem.startswith(family.stem) for shape in self.scope)
+        if head.parameters and head.shape == family and has_members:  # a_0 was given apart
+            definition = _doubted(head.shape, definition)
         if is_a_member:
             self._doubt(family.stem)
         known = self.scope.get(head.shape)
@@ -164,9 +160,7 @@ class Symbols:
         """A symbol with a meaning stands alone on the left. Is something claimed of it, or does it get a new meaning?"""
         if is_said or known.is_passing:
             is_piecewise = head.parameters and known.place == definition.place
-            self._define(
-                head, replace(definition, doubt=_as_defined(head.shape, definition)) if is_piecewise else definition
-            )
+            self._define(head, _doubted(head.shape, definition) if is_piecewise else definition)
             return _SILENT
         gives_a_value = known.counts or not _has_an_operator(definition.body)
         if gives_a_value and not _is_a_numeral(known.body):
@@ -174,7 +168,7 @@ class Symbols:
         if known.doubt:
             self._define(head, definition)
             return Role(excuse="it is a new definition")
-        self._define(head, replace(definition, doubt=_as_defined(head.shape, definition)))
+        self._define(head, _doubted(head.shape, definition))
         return Role(doubts=(_as_defined(head.shape, known),))
 
     def _of_a_usual_symbol(
@@ -191,16 +185,12 @@ class Symbols:
             self._define(head, Definition(definition.place, is_usual=True))
         elif is_readable and (is_confirmed is False or not is_fixed):
             is_sure = is_said or is_confirmed
-            self._define(head, definition if is_sure else replace(definition, doubt=_as_defined(shape, definition)))
+            self._define(head, definition if is_sure else _doubted(shape, definition))
         elif is_said:
             doubt = f"{definition.place} gives {shape.stem.rstrip('_')} its usual meaning"
             self._define(head, Definition(definition.place, is_usual=True, doubt=doubt))
-        may_be_a_slip = not is_said and (
-            head.counts
-            or _has_an_operator(definition.body)
-            or definition.body is None
-            or _is_a_numeral(definition.body)
-        )
+        body = definition.body
+        may_be_a_slip = not is_said and (head.counts or body is None or _has_an_operator(body) or _is_a_numeral(body))
         return Role(excuse=None if may_be_a_slip else "it is a definition", confirms=place)
 
     def _body(self, clause: Clause, first: int, is_rightwards: bool) -> Run | None:
@@ -217,7 +207,7 @@ def _qualified(
     definition: Definition, head: Head, clause: Clause, context: Context, is_marked: bool, varies: bool
 ) -> Definition:
     """Say how long the definition lasts, and whether a statement that fails with it is false."""
-    doubted = replace(definition, doubt=_as_defined(head.shape, definition))
+    doubted = _doubted(head.shape, definition)
     is_display = bool(clause.formula.environment)
     if head.parameters and re.search(r"\b(periodic|otherwise|extend|elsewhere)", context.after):
         return doubted
@@ -252,6 +242,10 @@ def complaint_about(side: Run | Unread, scope: Scope) -> str | None:
 
 def _as_defined(shape: Shape, definition: Definition) -> str:
     return f"{shape.stem.rstrip('_')} is as at {definition.place}"
+
+
+def _doubted(shape: Shape, definition: Definition) -> Definition:
+    return replace(definition, doubt=_as_defined(shape, definition))
 
 
 def _has_an_operator(body: Run | str | None) -> bool:

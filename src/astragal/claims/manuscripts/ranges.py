@@ -22,7 +22,7 @@ _NARROWING = re.compile(
     r"\b(odd|even|primes?|coprime|divisible|multiple|composite|sufficiently|large|small|some|exists?)\b"
 )
 _PHRASE_STARTS = re.compile(
-    r".*(\b(for|let|if|when|whenever|where|with|and|provided|suppose|assume|fix|given|throughout)\b|[,;:(])"
+    r"^.*(\b(for|let|if|when|whenever|where|with|and|provided|suppose|assume|fix|given|throughout)\b|[,;:(])"
 )
 _PHRASE_ENDS = re.compile(
     r"(\b(we|one|then|and|with|such|satisfying|it|there|the following|holds?|is valid)\b|[,;:).]).*"
@@ -62,36 +62,24 @@ def range_of(context: Context) -> Range:
     further = context.earlier.rpartition(SECTION)[2].removesuffix(context.before)
     unclear = {*_unclear(text, beside), *_narrowed(text, further, settings)}
     trailing = {symbol for _, clause in text.marks(after) if is_a_condition(clause) for symbol in symbols_in(clause)}
-    return Range(
-        tuple(conditions),
-        tuple(kinds),
-        frozenset(unclear),
-        frozenset(trailing),
-        bool(_FOR_ALL.search(f"{before} {after}")),
-    )
+    is_universal = _FOR_ALL.search(f"{before} {after}") is not None
+    return Range(tuple(conditions), tuple(kinds), frozenset(unclear), frozenset(trailing), is_universal)
 
 
 def _own_part(context: Context) -> tuple[str, str]:
     """Where each claim of a sentence has its own conditions, leave out those of the others."""
     text, before, after = context.text, context.before, context.after
-    later = [(mark, is_a_condition(clause)) for mark, clause in text.marks(after) if clause.cuts]
-    first = next((mark.start() for mark, is_one in later if is_one), None)
-    if first is None:
+    conditions = (mark.start() for mark, clause in text.marks(after) if is_a_condition(clause))
+    if (first := next(conditions, None)) is None:
         return before, after
-    end = next(
-        (
-            mark.start()
-            for mark, is_one in later
-            if not is_one and mark.start() > first and not _is_hypothesis(text, mark)
-        ),
-        None,
-    )
-    claims = [
-        mark
-        for mark, clause in text.marks(before)
-        if clause.cuts and not is_a_condition(clause) and not _is_hypothesis(text, mark)
-    ]
-    return before[: claims[0].start()] if claims else before, after[:end]
+    return _up_to_a_claim(text, before), after[:first] + _up_to_a_claim(text, after[first:])
+
+
+def _up_to_a_claim(text: Text, prose: str) -> str:
+    for mark, clause in text.marks(prose):
+        if clause.cuts and not is_a_condition(clause) and not _is_hypothesis(text, mark):
+            return prose[: mark.start()]
+    return prose
 
 
 def _is_hypothesis(text: Text, mark: re.Match[str]) -> bool:
@@ -119,9 +107,8 @@ def is_a_condition(clause: Clause) -> bool:
     if chain.relations in (("=",), (r"\equiv",)):
         return symbol_of(chain.sides[0]) is not None and len(factors) <= 5 and chain.sides[1][0].kind == "NUMBER"
     variables = [{f.text for f in factors_in(side) if f.kind == "SYMBOL"} - {"pi", "e"} for side in chain.sides]
-    is_on_both_sides = any(
-        first & second for first, second in pairwise(variables)
-    )  # as in 2ⁿ ≥ n², which claims something
+    # As in 2ⁿ ≥ n², which claims something.
+    is_on_both_sides = any(first & second for first, second in pairwise(variables))
     return any(variables) and not is_on_both_sides and len(factors) <= 10 and not clause.leads_a_display
 
 

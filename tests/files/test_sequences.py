@@ -103,3 +103,11 @@ def test_faulty_json_names_the_place(tmp_path, text, words):
     (tmp_path / "b").write_text(text)
     with pytest.raises(InputError, match=words):
         read_sequence(tmp_path / "b")
+
+
+@pytest.mark.parametrize("form", ["list", "csv", "json"])
+@pytest.mark.parametrize("series", ["1/pochhammer(z*q, q)", "z/q + 1/(1 - z)"])
+def test_a_series_in_z_is_refused_by_name(astragal, tmp_path, form, series):
+    (tmp_path / "b").write_text(astragal("series", series, "--terms", 3, "--format", form).out)
+    with pytest.raises(InputError, match="the coefficients have z in them"):
+        read_sequence(tmp_path / "b")

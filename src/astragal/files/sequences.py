@@ -58,12 +58,9 @@ def read_sequence(path: str | PathLike[str], column: str | None = None) -> Serie
     with located(str(path)):
         if re.match(r'\s*\{\s*"', text):
             return _from_json(text)
-        standing = re.search(r"^# (\w+), not proved$", text, re.MULTILINE)
-        return _with_standing(_from_lines(text, column), standing and standing[1])
-
-
-def _with_standing(series: Series, standing: Any) -> Series:
-    return weakened(series, standing) if standing in STANDINGS else series
+        remark = re.search(r"^# (\w+), not proved$", text, re.MULTILINE)
+        series = _from_lines(text, column)
+        return weakened(series, remark[1]) if remark and remark[1] in STANDINGS else series
 
 
 def _from_lines(text: str, column: str | None) -> Series:
@@ -71,6 +68,8 @@ def _from_lines(text: str, column: str | None) -> Series:
     if not lines:
         raise InputError("the file has no coefficients")
     number, first = next(iter(lines.items()))
+    if len(lines) == 1:
+        _require_no_z(first.rpartition(":")[2])
     if column is None and (opening := _OPENING.match(first)):
         return _from_list(lines | {number: first[opening.end() :]}, int(opening[1]))
     if column is None and _is_b_file(list(lines.values())):
@@ -131,7 +130,14 @@ def parse_list(text: str) -> list[Any]:
     return [_coefficient(word) for word in re.split(r"\s*,\s*|\s+", inside)] if inside else []
 
 
+def _require_no_z(text: str) -> None:
+    if "z" in text and re.fullmatch("[-+*/^(), 0-9z]*", text):
+        raise InputError("the coefficients have z in them, and a file is read only for numbers; give the expression")
+
+
 def _coefficient(value: Any) -> Number:
+    if isinstance(value, str):
+        _require_no_z(value)
     number = cell_value(value) if isinstance(value, str) and "," not in value else value
     if typing := typing_of(number):
         raise InputError(
@@ -168,14 +174,22 @@ def _from_table(text: str, column: str | None) -> Series:
     sheet.decimal = _decimal_mark(sheet)
     if (column is None and len(names) > 2) or (column is not None and column not in names) or not names:
         raise InputError(f"choose the column of the coefficients from {shortened(', '.join(names), 200)}")
-    others = [i for i, name in enumerate(names) if name != column]
-    indices = [i for i in others if names[i].lower() in _INDEX_NAMES and len(names) > 1]
-    if len(names) == 2 and 0 in others:
-        indices.append(1 if column is None and names[0].lower().startswith("coef") else 0)
-    index = indices[0] if indices else None
+    index = _index_column(names, column)
     chosen = next(i for i in range(len(names)) if i != index) if column is None else names.index(column)
     places = range(len(sheet.rows)) if index is None else sheet.values(index)
     return _indexed([(row.number, [n, c]) for row, n, c in zip(sheet.rows, places, sheet.values(chosen))])
+
+
+def _index_column(names: list[str], column: str | None) -> int | None:
+    """It has a name such as n; or it is the first of two, unless that one holds the coefficients."""
+    if len(names) == 1:
+        return None
+    for i, name in enumerate(names):
+        if name != column and name.lower() in _INDEX_NAMES:
+            return i
+    if len(names) > 2 or names[0] == column:
+        return None
+    return 1 if column is None and names[0].lower().startswith("coef") else 0
 
 
 def _decimal_mark(sheet: Sheet) -> str:

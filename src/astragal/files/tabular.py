@@ -1,20 +1,16 @@
 """A data file as a header and rows. Whatever is not a row is accounted for."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from astragal.base.errors import Ambiguous, InputError, placed, shortened
 from astragal.files.cells import cell_value, decimal_mark, is_integer, is_number, may_be_a_pair
 from astragal.files.records import Line, split_lines, starts_a_comment
-from astragal.numbers.typed import stands_for_no_number
 
 _MOST_ABOVE = 50  # lines of words, among which the header is looked for
-_TOTAL = re.compile(r"(grand |sub)?totals?|sum|summe|gesamt|mean|average|avg\.?|overall|all|Σ|∑", re.IGNORECASE)
 
 
 @dataclass
@@ -46,50 +42,6 @@ class Sheet:
         cells = ((line, cells[i]) for line, cells in self.rows for i in columns)
         advice = 'set decimal = "." or ",", or give a column style = "text"'
         return self.decimal or decimal_mark(cells, self.separator, advice)
-
-    def doubtful_rows(self) -> dict[int, str]:
-        """Return, by their index, the rows that are read as data but may not be."""
-        doubts = {}
-        if len(self.rows) > 1 and self._starts_with_units():
-            doubts[0] = "looks like units or a second header"
-        last = next((i for i in reversed(range(len(self.rows))) if any(map(is_number, self.rows[i].cells))), 0)
-        if last > 1 and _ends_with_totals(self.rows[: last + 1]):
-            doubts[last] = "looks like totals"
-        remarks = (i for i, row in enumerate(self.rows) if row.cells[0].startswith("# "))
-        doubts |= dict.fromkeys(islice(remarks, 1), "looks like a comment")
-        return doubts
-
-    def _starts_with_units(self) -> bool:
-        first, *others = (row.cells for row in self.rows[:_MOST_ABOVE])
-        for column, cell in enumerate(first):
-            if _is_word(cell) and _are_numbers([cells[column] for cells in others]):
-                return not any(map(is_number, first))
-        return False
-
-
-def _ends_with_totals(rows: list[Line]) -> bool:
-    last = rows[-1].cells
-    if any(_TOTAL.fullmatch(cell.rstrip(":")) for cell in last):
-        return not any(_TOTAL.fullmatch(cell) for row in rows[:-1] for cell in row.cells)
-    above = [[row.cells[column] for row in rows[:-1]] for column in range(len(last))]
-    lacks_its_label = not is_number(last[0]) and (_are_numbers(above[0]) or not last[0])
-    return lacks_its_label and any(_is_sum(total, cells) for total, cells in zip(last, above))
-
-
-def _is_word(cell: str) -> bool:
-    return bool(cell) and not is_number(cell) and not stands_for_no_number(cell)
-
-
-def _are_numbers(cells: list[str]) -> bool:
-    return any(map(is_number, cells)) and not any(map(_is_word, cells))
-
-
-def _is_sum(total: str, cells: list[str]) -> bool:
-    try:
-        *parts, whole = (float(cell.replace(",", ".")) for cell in (*cells, total))
-    except ValueError:
-        return False
-    return whole != 0 and abs(sum(parts) - whole) <= 1e-3 * abs(whole)
 
 
 def read_sheet(

@@ -1,4 +1,4 @@
-"""Where the rows of a table or a figure come from: variables that range, rows written inline, or a data file."""
+"""Where the rows of a table, a figure or a macro come from: variables that range, rows written inline, or a data file."""
 
 import inspect
 import math
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from astragal.base.errors import AstragalError, InputError, located, placed, shortened
 from astragal.files.cells import cell_value
+from astragal.files.doubts import doubtful_rows
 from astragal.files.tabular import Sheet, read_sheet
 from astragal.files.text import read_text
 from astragal.language.evaluator import Names, extended
@@ -20,7 +21,8 @@ from astragal.numbers.typed import typed_decimal, typing_of
 from astragal.paper.data import Data, DataRow, variables_for
 from astragal.paper.spec import Entry, Setting, Typed
 
-ROW_KEYS = ("rows", "data", "decimal", "separator", "header", "encoding", "where")
+DATA_KEYS = ("data", "decimal", "separator", "header", "encoding")
+ROW_KEYS = ("rows", *DATA_KEYS, "where")
 _FORMULA_KEYS = ("value", "error", "formula", "where", "group", "x", "y")
 _LISTED_LINES = 5
 
@@ -53,7 +55,7 @@ def read_rows(entry: Entry, setting: Setting, as_text: Collection[str] = ()) -> 
     else:
         scopes = entry.scopes("rows", setting.names)
     if not scopes:
-        raise InputError("there are no rows")
+        raise InputError("there are no rows that 'where' keeps" if "where" in entry else "there are no rows")
     return scopes, remarks
 
 
@@ -99,8 +101,7 @@ def _from_file(entry: Entry, names: Names, path: Path, as_text: Collection[str])
     text = read_text(path, entry.get("encoding", str))
     with located(str(path)):
         words = set(_words(entry.keys))
-        decimal, separator = entry.choice("decimal", (".", ","), ""), _separator(entry)
-        sheet = read_sheet(text, _header(entry), decimal, separator, partial(_is_among, words))
+        sheet = read_sheet(text, _header(entry), decimal_of(entry), _separator(entry), partial(_is_among, words))
         _require_a_used_column(sheet, words, names)
     sheet.text_columns = frozenset(header for header in sheet.header if _is_among(as_text, header))
     columns = {header: column for column, header in enumerate(sheet.header)}
@@ -112,13 +113,17 @@ def _from_file(entry: Entry, names: Names, path: Path, as_text: Collection[str])
     data = Data(sheet.header, len(sheet.rows), values, lambda header, index: sheet.rows[index].cells[columns[header]])
     data.lines = [row.number for row in sheet.rows]
     kept = kept_rows(entry, data, names)
-    doubts = sheet.doubtful_rows()
+    doubts = doubtful_rows(sheet.rows)
     doubted = tuple(
         f"{path}: line {sheet.rows[row.index].number} {doubts[row.index]}, but is read as data; drop it with 'where'"
         for row in kept
         if row.index in doubts
     )
     return kept, Remarks((_account(path, sheet, len(kept)),), doubted)
+
+
+def decimal_of(entry: Entry) -> str:
+    return entry.choice("decimal", (".", ","), "")
 
 
 def _header(entry: Entry) -> int | None:
@@ -139,9 +144,8 @@ def _require_a_used_column(sheet: Sheet, words: set[str], names: Names) -> None:
     wants_a_column = "row" not in words and any(word not in names for word in words)
     if wants_a_column and not any(_is_among(words, header) for header in sheet.header):
         columns = shortened(", ".join(f"'{header}'" for header in sheet.header), 200)
-        raise InputError(
-            f"no formula names any of the columns {columns}; if they are misread, set 'header' or 'separator'"
-        )
+        advice = "if they are misread, set 'header' or 'separator'"
+        raise InputError(f"no formula names any of the columns {columns}; {advice}")
 
 
 def _words(value: Any, is_formula: bool = False) -> Iterator[str]:

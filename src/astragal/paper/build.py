@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 
@@ -47,9 +48,10 @@ def built(path: Path, out: Path, check: bool, names: Names | None) -> tuple[list
 
 def _inputs(spec: Spec) -> Iterator[Path]:
     yield spec.path
-    for keys in spec.sections["table"] + spec.sections["figure"]:
-        if isinstance(keys.get("data"), str):
-            yield spec.path.parent / keys["data"]
+    for keys in chain.from_iterable(spec.sections.values()):
+        data = keys.get("data") if isinstance(keys, dict) else None  # a faulty claim does not stop a build
+        if isinstance(data, str):
+            yield spec.path.parent / data
 
 
 def _outputs(spec: Spec, out: Path, draw: bool) -> tuple[Files, Remarks]:
@@ -73,13 +75,14 @@ def _outputs(spec: Spec, out: Path, draw: bool) -> tuple[Files, Remarks]:
             figure, remarks[place] = compute_figure(entry, spec.setting)
             files |= _figure_files(figure, stem, draw)
             sections.append(html.html_figure(figure.caption, as_bytes(files[stem.with_suffix(".svg")])))
-    macros, clashes = compute_macros(spec)
+    macros, on_macros = compute_macros(spec)
+    remarks |= on_macros
     if macros:
         sections.append(html.html_macros(macros))
     files |= {out / "macros.tex": macros_file(macros), out / "index.html": html.page(spec.title, sections)}
     accounts = dict.fromkeys(account for said in remarks.values() for account in said.accounts)
     warnings = [f"{place}: {warning}" for place, said in remarks.items() for warning in said.warnings]
-    return files, Remarks(tuple(accounts), (*warnings, *clashes))
+    return files, Remarks(tuple(accounts), tuple(warnings))
 
 
 def _figure_files(figure: Figure, stem: Path, draw: bool) -> Files:

@@ -6,17 +6,15 @@ from astragal.base.errors import InputError, located, shortened
 from astragal.language.evaluator import Names
 from astragal.numbers.number import Number
 from astragal.numbers.standings import noting
+from astragal.paper.content import CONTENT_KEYS, read_content
 from astragal.paper.grid import Column
 from astragal.paper.rows import describe_scope
 from astragal.paper.spec import Entry
-from astragal.paper.styles import STYLE_KEYS, read_prose, read_style
+from astragal.paper.styles import read_prose
 from astragal.present import present
 from astragal.present.cells import Cell, Style
 
-_KEYS = (
-    *("header", "header_latex", "group", "group_latex", "value", "formula", "for", "error", "error_style"),
-    *("align", "wrap", "best", "siunitx", *STYLE_KEYS),
-)
+_KEYS = ("header", "header_latex", "group", "group_latex", "for", "align", "wrap", "best", "siunitx", *CONTENT_KEYS)
 
 
 def read_columns(table: Entry, names: Names, siunitx: bool) -> list[Column]:
@@ -36,23 +34,14 @@ def read_columns(table: Entry, names: Names, siunitx: bool) -> list[Column]:
 
 
 def _column(entry: Entry, style: Style, place: str, siunitx: bool) -> Column:
-    is_typeset = "formula" in entry
-    if is_typeset and "value" in entry:
-        raise InputError("give 'value' or 'formula', not both")
-    entry.get("formula", str)
-    formula = entry.formula("formula" if is_typeset else "value")
+    content = read_content(entry, style)
     return Column(
-        header=_heading(entry, "header", str(formula.source)),
+        **vars(content),
+        header=_heading(entry, "header", str(content.formula.source)),
         group=_heading(entry, "group") if "group" in entry or "group_latex" in entry else None,
         align=entry.choice("align", ("left", "center", "right"), ""),
         wrap=_wrap(entry),
-        best=entry.choice("best", ("max", "min"), ""),
-        style=read_style(entry, style),
-        formula=formula,
-        error=entry.formula("error") if "error" in entry else None,
-        scope={},
         place=place,
-        is_typeset=is_typeset,
         siunitx=entry.get("siunitx", bool, siunitx),
     )
 

@@ -30,6 +30,7 @@ MARKS = {
         "and a generating function is one of chances.",
     ),
 }
+_MARKDOWN_RULES = {"left": ":--", "center": ":-:", "right": "--:"}
 
 
 def mark_of(grid: Grid, cell: Cell) -> Mark | None:
@@ -52,7 +53,7 @@ def markdown_table(grid: Grid) -> str:
         text = f"**{to_markdown(cell.text)}**" if cell.bold else to_markdown(cell.text)
         return f"{text} {mark.symbol}" if (mark := mark_of(grid, cell)) else text
 
-    rules = [{"left": ":--", "center": ":-:", "right": "--:"}[grid.alignment(i)] for i in range(len(grid.columns))]
+    rules = [_MARKDOWN_RULES[grid.alignment(i)] for i in range(len(grid.columns))]
     headers = _full_headers(grid, lambda cell: cell.text)
     rows = [list(map(to_markdown, headers)), rules, *(list(map(shown, row)) for row in grid.rows)]
     notes = [f"{mark.symbol} {mark.meaning}" for mark in marks_used(grid)] + [to_markdown(grid.note)]
@@ -61,10 +62,10 @@ def markdown_table(grid: Grid) -> str:
 
 
 def csv_table(grid: Grid) -> str:
-    rows = [
-        [to_csv(cell.raw) if cell.kind in ("words", "list", "formula") else cell.raw for cell in row]
-        for row in grid.rows
-    ]
+    def written(cell: Cell) -> str:
+        return to_csv(cell.raw) if cell.kind in ("words", "list", "formula") else cell.raw
+
+    rows = [list(map(written, row)) for row in grid.rows]
     headers = _full_headers(grid, lambda cell: cell.raw)
     return csv_text([list(map(to_csv, headers)), *rows])
 

@@ -1,26 +1,18 @@
 """A table with its cells computed, ready for any format."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from astragal.paper.spec import Formula
-from astragal.present.cells import Cell, Style
+from astragal.paper.content import Content
+from astragal.present.cells import Cell
 
 
-@dataclass(frozen=True)
-class Column:
+@dataclass(frozen=True, kw_only=True)
+class Column(Content):
     header: Cell
     group: Cell | None  # a header above this column and its neighbours of the same group
     align: str  # "left", "center", "right", or "" to follow the cells
     wrap: str  # the share of the line that the column takes if its text wraps, or ""
-    best: str  # "max" or "min" if the column competes for bold, or ""
-    style: Style
-    formula: Formula
-    error: Formula | None
-    scope: dict[str, Any]
     place: str
-    rests_on: frozenset[str] = frozenset()  # the unproved standings behind `scope`
-    is_typeset: bool = False  # the formula is shown, and not evaluated
     siunitx: bool = False
 
 

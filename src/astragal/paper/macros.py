@@ -6,16 +6,14 @@ from pathlib import Path
 
 from astragal.base.errors import InputError, located
 from astragal.base.progress import track
-from astragal.language.syntax import Source
-from astragal.language.typeset import typeset
 from astragal.numbers.standings import noting
+from astragal.paper.content import CONTENT_KEYS, compute_cell, read_content, shown_as_text
 from astragal.paper.latex import latex_file
+from astragal.paper.rows import DATA_KEYS, Remarks, read_rows
 from astragal.paper.spec import Entry, Setting, Spec
-from astragal.paper.styles import STYLE_KEYS, read_style
-from astragal.present import resting_on
-from astragal.present.cells import Cell, Style, formula_cell
+from astragal.present.cells import Cell, Style
 
-_KEYS = ("name", "value", "formula", *STYLE_KEYS)
+_KEYS = ("name", *CONTENT_KEYS, *DATA_KEYS, "where")
 
 
 @cache
@@ -28,19 +26,20 @@ def taken_names() -> dict[str, str]:
     return taken
 
 
-def compute_macros(spec: Spec) -> tuple[dict[str, Cell], list[str]]:
-    """Return the macros by their names, and warnings."""
-    macros, warnings = {}, []
+def compute_macros(spec: Spec) -> tuple[dict[str, Cell], dict[str, Remarks]]:
+    """Return the macros by their names, and the remarks by their places."""
+    macros, remarks = {}, {}
     for place, keys in track(list(spec.entries("macro")), "macros"):
         with located(place):
             entry = Entry(keys, _KEYS)
             name = _name(entry)
             if name in macros:
                 raise InputError("two macros have this name")
-            if package := taken_names().get(name):
-                warnings.append(f"{place}: \\{name} clashes with the package {package}, if the paper loads that")
-            macros[name] = _formula(entry, spec.setting) if "formula" in entry else _value(entry, spec.setting)
-    return macros, warnings
+            macros[name], remarks[place] = _cell(entry, spec.setting)
+        if package := taken_names().get(name):
+            clash = f"\\{name} clashes with the package {package}, if the paper loads that"
+            remarks[place] = remarks[place].warning(clash)
+    return macros, remarks
 
 
 def _name(entry: Entry) -> str:
@@ -63,15 +62,11 @@ def _definition(name: str, cell: Cell) -> str:
     return command if cell.states_no_standing else f"{command}% {cell.standing}"
 
 
-def _value(entry: Entry, setting: Setting) -> Cell:
-    style = read_style(entry, Style(giant="full"))
+def _cell(entry: Entry, setting: Setting) -> tuple[Cell, Remarks]:
+    content = read_content(entry, Style(giant="full"))
     with noting() as standings:
-        value = entry.formula("value")(setting.names)
-    look = resting_on(value, standings)
-    return look.text_cell(style) if style.name == "text" else look.cell(style)
-
-
-def _formula(entry: Entry, setting: Setting) -> Cell:
-    if "value" in entry:
-        raise InputError("give 'value' or 'formula', not both")
-    return formula_cell(typeset(Source(entry.get("formula", str)), setting.formulas))
+        rows, remarks = read_rows(entry, setting, shown_as_text([content]))
+    if len(rows) > 1:
+        raise InputError(f"a macro needs one row of the data, not {len(rows):,}; choose it with 'where'")
+    _, cell = compute_cell(content, setting, rows[0], standings)
+    return cell, remarks.warning(*content.doubts(setting.names, rows[0]))

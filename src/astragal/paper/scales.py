@@ -2,7 +2,7 @@
 
 from collections import Counter
 from decimal import Decimal
-from math import floor, inf, isinf, isnan, log10, nan
+from math import floor, inf, isnan, log10, nan
 from typing import NamedTuple
 
 from astragal.base.errors import InputError, shortened
@@ -15,7 +15,7 @@ _MOST_LINEAR = 1e300  # leaves it room for margins
 class Scale(NamedTuple):
     is_log: bool = False
     is_in_exponents: bool = False  # the logarithms are drawn, on an axis that is labelled with powers of ten
-    floor: float = 0  # where bars start
+    floor: float = 0  # where bars start, and error bars are cut off
 
     def place(self, text: str) -> float:
         if self.is_in_exponents:
@@ -25,6 +25,19 @@ class Scale(NamedTuple):
 
     def places(self, texts: list[str]) -> list[float]:
         return [self.place(text) for text in texts]
+
+    def reach(self, text: str, error: str) -> tuple[float, float]:
+        """Return how far an error bar goes below the value's place, and above it."""
+        if not self.is_in_exponents:
+            size = float(error or "nan")
+            if size > _MOST_LINEAR:
+                raise InputError(f"the error {shortened(error)} is too large to draw")
+            return size, size
+        # log(y ± e) = log(y) + log(1 ± e/y)
+        place = self.place(text)
+        share = 10 ** min(_exponent(error) - place, _MOST_DECADES)
+        past_the_floor = place - self.floor + 1  # a bar that reaches 0 has no lower end
+        return past_the_floor if share >= 1 else -log10(1 - share), log10(1 + share)
 
 
 def _exponent(text: str) -> float:
@@ -49,7 +62,7 @@ def scales_of(plot: Plot) -> list[Scale]:
 def _scale(plot: Plot, axis: str, texts: list[str]) -> Scale:
     if axis not in plot.log:
         for text in texts:
-            if text and (isinf(x := float(text)) or abs(x) > _MOST_LINEAR):
+            if text and abs(float(text)) > _MOST_LINEAR:
                 raise InputError(f'{shortened(text)} is too large to draw; set log = "{axis}"')
         return Scale()
     exponents = [exponent for text in texts if not isnan(exponent := _exponent(text))]
@@ -61,20 +74,23 @@ def _scale(plot: Plot, axis: str, texts: list[str]) -> Scale:
 
 def lost_points(plot: Plot) -> list[str]:
     """Return a warning for each axis that cannot show all its points."""
+    if plot.kind == "board":
+        return []
     warnings = []
-    for axis, texts in _along_axes(plot).items() if plot.kind != "board" else ():
+    for axis, texts in _along_axes(plot).items():
         numbers = [text for text in texts if text not in ("", "nan")]
-        if axis in plot.log and (count := sum(isnan(_exponent(text)) for text in numbers)):
-            warnings.append(
-                f"the log scale of {axis} leaves out {count:,} of {len(numbers):,} points: they are not above 0"
-            )
-        elif (
-            axis not in plot.log
-            and not any(map(float, numbers))
-            and any(not isnan(_exponent(t.lstrip("-"))) for t in numbers)
-        ):
+        if axis in plot.log:
+            if lost := sum(isnan(_exponent(text)) for text in numbers):
+                share = f"{lost:,} of {len(numbers):,} points"
+                warnings.append(f"the log scale of {axis} leaves out {share}: they are not above 0")
+        elif _all_underflow(numbers):
             warnings.append(f'every {axis} is too small to be told from 0; set log = "{axis}"')
     return warnings
+
+
+def _all_underflow(numbers: list[str]) -> bool:
+    are_all_zero = all(isnan(_exponent(text.lstrip("-"))) for text in numbers)
+    return not are_all_zero and not any(map(float, numbers))
 
 
 def covered_points(plot: Plot) -> list[str]:
@@ -85,6 +101,6 @@ def covered_points(plot: Plot) -> list[str]:
     places = Counter(tuple(map(Decimal, row[: len(axes)])) for row in plot.rows if all(row[: len(axes)]))
     for place, count in places.most_common(1):
         if count > 1:
-            where = ", ".join(f"{axis} = {at}" for axis, at in zip(axes, place))
+            where = ", ".join(f"{axis} = {plot.spelled(axis, str(at))}" for axis, at in zip(axes, place))
             return [f"{count:,} rows have {where}, and are drawn over each other; choose one with 'where'"]
     return []

@@ -41,9 +41,8 @@ class Entry:
             raise InputError(f"expected a table of keys, not {describe(keys)}")
         for key in keys:
             if key not in known:
-                raise InputError(
-                    f"unknown key '{shortened(key)}'{suggestion(key, known) or '; known: ' + ', '.join(known)}"
-                )
+                hint = suggestion(key, known) or f"; known: {', '.join(known)}"
+                raise InputError(f"unknown key '{shortened(key)}'{hint}")
         self.keys = keys
 
     def __contains__(self, key: str) -> bool:
@@ -82,11 +81,13 @@ class Entry:
         scopes: list[dict[str, Any]] = [{}]
         for variable, source in self.get(key, dict, {}).items():
             with located(f"{key}.{variable}"):
-                formula, outer, scopes = Formula(source), scopes, []
+                formula = Formula(source)
                 require_name(variable)
+                outer, scopes = scopes, []
                 for scope in outer:
                     values = formula(extended(names, scope))
-                    TABLE_CELLS.require(len(scopes) + (len(values) if isinstance(values, Collection) else 0))
+                    count = len(values) if isinstance(values, Collection) else 0
+                    TABLE_CELLS.require(len(scopes) + count)
                     scopes += [scope | {variable: value} for value in items_of(values)]
         if "where" not in self or not is_filtered:
             return scopes
@@ -120,23 +121,30 @@ def require_name(name: str) -> None:
         raise InputError(f"'{shortened(name)}' cannot be a name")
 
 
+def _head(key: str) -> tuple[str, list[str] | None]:
+    """Split "f(x, y)" into its name and its parameters. A value has None for those."""
+    match = re.fullmatch(r"\s*([^(]*?)\s*(?:\((.*)\)\s*)?", key)
+    name, inside = match.groups() if match else (key, None)
+    parameters = None if inside is None else [p.strip() for p in inside.split(",") if p.strip()]
+    for word in [name, *(parameters or [])]:
+        require_name(word)
+    return name, parameters
+
+
 class Definitions(Mapping[str, Any]):
     """The [define] section. Each value is computed when it is first needed, and once; so is each call of a function."""
 
     def __init__(self, section: Mapping[str, Any], outer: Names, folder: Path = Path()) -> None:
         self.folder = folder  # of the spec
-        self.names, self._section, self._outer = extended(outer, self), section, outer
+        self.names = extended(outer, self)
+        self._section, self._outer = section, outer
         self.formulas: dict[str, tuple[list[str] | None, Formula]] = {}
         self._values: dict[str, Any] = {}
         self._standings: dict[str, set[str]] = {}
         self._started: set[str] = set()
         for key, source in section.items():
             with located(f"define '{shortened(key)}'"):
-                match = re.fullmatch(r"\s*([^(]*?)\s*(?:\((.*)\)\s*)?", key)
-                name, inside = match.groups() if match else (key, None)
-                parameters = None if inside is None else [p.strip() for p in inside.split(",") if p.strip()]
-                for word in [name, *(parameters or [])]:
-                    require_name(word)
+                name, parameters = _head(key)
                 if name in self.formulas:
                     raise InputError(f"'{name}' is defined twice")
                 self.formulas[name] = parameters, Formula(source if parameters is None else str(source))
@@ -144,6 +152,14 @@ class Definitions(Mapping[str, Any]):
     def under(self, names: Names) -> Names:
         """Return the same definitions afresh, with these names in place of the vocabulary's."""
         return Definitions(self._section, extended(self._outer, names)).names
+
+    def sources(self) -> Formulas:
+        """Return the definitions that are expressions, for typesetting."""
+        return {
+            name: (parameters, formula.expression.source)
+            for name, (parameters, formula) in self.formulas.items()
+            if formula.expression
+        }
 
     def __contains__(self, name: object) -> bool:
         return name in self.formulas
@@ -178,14 +194,22 @@ class _Remembered:
         self._results: dict[tuple[Any, ...], Any] = {}
 
     def __call__(self, *arguments: Any) -> Any:
-        if not all(type(a) is int or (isinstance(a, Number) and rational_of(a) is not None) for a in arguments):
+        if not all(map(_is_a_key, arguments)):
             return self._function(*arguments)
         if arguments not in self._results:
             with noting() as standings:
                 result = self._function(*arguments)
-                self._results[arguments] = tuple(result) if isinstance(result, Iterator) else result, standings
-        note(*self._results[arguments][1])
-        return self._results[arguments][0]
+                if isinstance(result, Iterator):
+                    result = tuple(result)
+            self._results[arguments] = result, standings
+        result, standings = self._results[arguments]
+        note(*standings)
+        return result
+
+
+def _is_a_key(argument: Any) -> bool:
+    """A typed decimal is none: 0.5 and 50% are equal, but print differently."""
+    return type(argument) is int or (type(argument) is Number and rational_of(argument) is not None)
 
 
 class Setting(NamedTuple):
@@ -210,7 +234,8 @@ class Spec:
         """Yield the keys of each [[section]], and its place for messages."""
         for number, keys in enumerate(self.sections[section], 1):
             name = keys.get("name") if isinstance(keys, dict) else None
-            yield f"{self.path}: {section} " + (f"'{shortened(name)}'" if isinstance(name, str) else str(number)), keys
+            label = f"'{shortened(name)}'" if isinstance(name, str) else number
+            yield f"{self.path}: {section} {label}", keys
 
 
 def read_spec(path: Path, plugins: Names | None = None) -> Spec:
@@ -227,11 +252,13 @@ def read_spec(path: Path, plugins: Names | None = None) -> Spec:
             if not isinstance(document.get(section, []), list):
                 raise InputError(f"write [[{section}]], with two brackets")
         definitions = Definitions(top.get("define", dict, {}), extended(VOCABULARY, plugins or {}), path.parent)
-        formulas = {
-            name: (given, f.expression.source) for name, (given, f) in definitions.formulas.items() if f.expression
-        }
-        choices = top.get("marks", bool, True), top.get("siunitx", bool, False)
-        setting = Setting(definitions.names, path.parent, formulas, *choices)
+        setting = Setting(
+            definitions.names,
+            path.parent,
+            definitions.sources(),
+            has_marks=top.get("marks", bool, True),
+            siunitx=top.get("siunitx", bool, False),
+        )
         sections = {section: document.get(section, []) for section in _SECTIONS}
         return Spec(path, definitions, sections, top.get("title", str, path.stem), setting)
 

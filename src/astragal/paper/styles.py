@@ -1,4 +1,4 @@
-"""The keys that say how a column or a macro shows its value, and those that hold prose."""
+"""The keys that say how a column or a macro shows its value, and those that hold prose or a label."""
 
 import re
 from dataclasses import replace
@@ -6,11 +6,10 @@ from dataclasses import replace
 from astragal.base.errors import InputError, located
 from astragal.numbers.rounding import MODES
 from astragal.paper.spec import Entry
-from astragal.present.cells import STYLES, Style
+from astragal.present.cells import LEAST_WIDTH, STYLES, Style
 from astragal.present.markup import to_latex
 
 STYLE_KEYS = ("style", "digits", "places", "rounding", "group_digits", "giant", "width")
-_LEAST_WIDTH = 12  # what an abbreviated number keeps
 
 
 def read_prose(entry: Entry, key: str, default: str = "") -> tuple[str, str]:
@@ -38,6 +37,13 @@ def _require_whole(latex: str) -> None:
         raise InputError("the braces do not match")
 
 
+def read_label(entry: Entry, prefix: str) -> str:
+    label = entry.get("label", str, f"{prefix}:{entry.get('name', str)}" if "name" in entry else "")
+    if not all(c.isascii() and (c.isalnum() or c in ":._-") for c in label):
+        raise InputError("a label has only letters, digits and : . _ -")
+    return label
+
+
 def read_style(entry: Entry, default: Style) -> Style:
     if "digits" in entry and "places" in entry:
         raise InputError("give 'digits' or 'places', not both")
@@ -50,5 +56,5 @@ def read_style(entry: Entry, default: Style) -> Style:
         group_digits=entry.get("group_digits", bool, default.group_digits),
         giant=entry.choice("giant", ("abbreviate", "break", "full"), default.giant),
         error_style=entry.choice("error_style", ("parentheses", "pm"), default.error_style),
-        width=entry.count("width", _LEAST_WIDTH, default.width),
+        width=entry.count("width", LEAST_WIDTH, default.width),
     )

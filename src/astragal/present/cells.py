@@ -18,6 +18,7 @@ _UNGROUPED = 4  # digits that need no spaces
 _LONG_FRACTION = 15  # places, past which they go in fives
 _INLINE_FRACTION = 16  # digits, past which a fraction is stacked
 _ENDS = 6  # digits kept at each end of a giant
+LEAST_WIDTH = 2 * _ENDS
 _THIN_SPACE, _LATEX_THIN_SPACE = "\u202f", r"\,"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -27,9 +28,7 @@ class Cell:
     text: str  # as people read it, in Markdown and HTML
     latex: str  # mathematics without its dollars, unless the cell is words
     raw: str  # as programs read it, in CSV: never grouped or abbreviated
-    kind: str = (
-        "decimal"  # decimals are aligned at their points; or "mathematics", "formula", "words", "list", "missing"
-    )
+    kind: str = "decimal"  # which is aligned at its point; or "mathematics", "formula", "words", "list", "missing"
     standing: str = "exact"
     bold: bool = False
 

@@ -11,7 +11,7 @@ from astragal.numbers.parts import Part, Vanishing, joined, rounded_parts
 from astragal.numbers.rounding import Rounded, Rule
 from astragal.present.cells import Cell, Style, decimal_cell
 from astragal.present.looks import Look, present
-from astragal.present.markup import decimal_latex
+from astragal.present.markup import decimal_latex, in_a_notebook
 from astragal.present.numbers import NumberLook
 
 _LATEX_UNIT = r"\,\mathrm{i}"
@@ -63,8 +63,7 @@ class ComplexLook(Look):
         return joined(real, imag, _LATEX_UNIT)
 
     def notebook(self) -> str:
-        latex = self.latex(DEFAULT_DIGITS)
-        return f"${latex}$" if self.standing == "exact" else rf"$\approx {latex}\ \text{{({self.standing})}}$"
+        return in_a_notebook(self.latex(DEFAULT_DIGITS), self.standing)
 
     def cell(self, style: Style) -> Cell:
         if style.wants_fraction and not self._is_rational:  # both parts look alike

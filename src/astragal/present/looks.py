@@ -73,9 +73,21 @@ class FormulaLook(Look):
         return formula_cell(sympy.latex(self.value, inv_trig_style="full"), str(self.value))
 
 
+class ProofLook(Look):
+    def text(self, rule: Rule) -> str:
+        return repr(self.value)
+
+    def cell(self, style: Style) -> Cell:
+        return words(repr(self.value))
+
+
 @singledispatch
 def present(value: Any) -> Look:
-    """Return the value's look. Each type registers its own, but sympy's cannot without being imported."""
+    """Return the value's look. Each type registers its own, but sympy's and the provers' cannot without being imported."""
     if (converted := plain(value)) is not value:
         return present(converted)
-    return FormulaLook(value) if is_formula(value) else Look(value)
+    if is_formula(value):
+        return FormulaLook(value)
+    from astragal.provers.proof import Proof
+
+    return ProofLook(value) if isinstance(value, Proof) else Look(value)

@@ -52,3 +52,7 @@ def rational_latex(x: fmpq) -> str:
 
 def decimal_latex(x: Rounded) -> str:
     return rf"{x.significand()} \times 10^{{{fmpz(x.leading)}}}" if x.needs_exponent() else x.positional()
+
+
+def in_a_notebook(latex: str, standing: str) -> str:
+    return f"${latex}$" if standing == "exact" else rf"$\approx {latex}\ \text{{({standing})}}$"

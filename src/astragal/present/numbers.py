@@ -13,10 +13,11 @@ from astragal.numbers.formatting import DEFAULT_DIGITS
 from astragal.numbers.graph import rational_of, taken
 from astragal.numbers.number import Number, whole
 from astragal.numbers.rounding import Rounded, Rule
+from astragal.numbers.standings import weakest
 from astragal.numbers.typed import typing_of
 from astragal.present.cells import Cell, Style, decimal_cell, exact_cell, uncertain_cell
 from astragal.present.looks import Look, present
-from astragal.present.markup import decimal_latex, rational_latex
+from astragal.present.markup import decimal_latex, in_a_notebook, rational_latex
 from astragal.present.plots import COORDINATE_DIGITS
 
 _DOUBLE = 2**53  # floats, and so JSON's readers, lose the digits of a larger integer
@@ -91,8 +92,7 @@ class NumberLook(Look):
         return decimal_latex(decide.rounded(self.value, Rule(whole(digits, "the number of digits", 1))))
 
     def notebook(self) -> str:
-        latex = self.latex(DEFAULT_DIGITS)
-        return f"${latex}$" if self.standing == "exact" else rf"$\approx {latex}\ \text{{({self.standing})}}$"
+        return in_a_notebook(self.latex(DEFAULT_DIGITS), self.standing)
 
     def coordinate(self) -> str:
         x = self.value
@@ -137,7 +137,8 @@ class NumberLook(Look):
         return x
 
     def cell_with_error(self, style: Style, error: Any) -> Cell:
-        size, places = _size_and_places(Number(plain(error)))
+        stated_error = Number(plain(error))
+        size, places = _size_and_places(stated_error)
         if size < 0:
             raise InputError("an error cannot be negative")
         if size == 0:
@@ -156,7 +157,8 @@ class NumberLook(Look):
         shown = Rounded(fmpz(math.ceil(size / fmpq(10) ** last)), last)
         if (typing := typing_of(error)) and typing.digits.exponent > last:
             shown = typing.digits
-        return replace(uncertain_cell(middle, shown, style), standing=self.standing)
+        standing = weakest([self.standing, stated_error.standing])
+        return replace(uncertain_cell(middle, shown, style), standing=standing)
 
 
 def _size_and_places(error: Number) -> tuple[Number, int]:

@@ -30,9 +30,17 @@ class Plot:
     y_label: str = ""
     log: str = ""  # the axes, of "xy", that have a log scale; and "value" for a heat map's colours
     marks: list[tuple[str, str, str]] = field(default_factory=list)  # x, y and a label
-    # A built figure stores a digest of the repr. These two follow from the rows, so they stay out of it.
+    # A built figure stores a digest of the repr. The rest follows from its CSV file, and so stays out of that.
+    categories: dict[str, list[str]] = field(default_factory=dict, repr=False)  # by axis: the texts at 0, 1, 2, …
+    errors: dict[int, list[str]] = field(
+        default_factory=dict, repr=False
+    )  # by the index of a column, a decimal to a row
     pieces: tuple[Piece, ...] = field(default=(), repr=False)
     empty_cells: tuple[tuple[int, int], ...] = field(default=(), repr=False)
 
     def texts(self, index: int) -> list[str]:
         return [row[index] for row in self.rows]
+
+    def spelled(self, axis: str, coordinate: str) -> str:
+        """Return the category at a coordinate, or the coordinate itself on an axis of numbers."""
+        return self.categories[axis][int(coordinate)] if coordinate and axis in self.categories else coordinate

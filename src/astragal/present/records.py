@@ -8,7 +8,7 @@ from astragal.numbers.records import Conjecture, Estimate, Proved, Search, estim
 from astragal.numbers.rounding import Rounded, Rule
 from astragal.present.cells import Cell, Style, decimal_cell, formula_cell, words
 from astragal.present.looks import Look, present
-from astragal.present.markup import decimal_latex
+from astragal.present.markup import decimal_latex, in_a_notebook
 from astragal.present.plots import COORDINATE_DIGITS
 
 
@@ -55,7 +55,7 @@ class EstimateLook(_RecordLook):
         }
 
     def notebook(self) -> str:
-        return rf"$\approx {self.value}\ \text{{(estimated)}}$"
+        return in_a_notebook(str(self.value), "estimated")
 
     def cell(self, style: Style) -> Cell:
         x = self.value
@@ -84,7 +84,7 @@ class ConjectureLook(_RecordLook):
             return rf"${latex}\ \text{{({self.value.standing})}}$"
         if stable_range(self.value) is None:
             return None
-        return rf"$\approx {decimal_latex(stable_digits(self.value))}\ \text{{(conjectured)}}$"
+        return in_a_notebook(decimal_latex(stable_digits(self.value)), "conjectured")
 
     def cell(self, style: Style) -> Cell:
         x = self.value

@@ -6,6 +6,7 @@ from typing import Any
 
 from astragal.language.values import plain
 from astragal.numbers.number import Number
+from astragal.numbers.records import Proved
 from astragal.numbers.rounding import Rule
 from astragal.numbers.standings import PROVED, weakened, weakest
 from astragal.present.cells import Cell, Style
@@ -18,6 +19,8 @@ def resting_on(value: Any, standings: Iterable[str]) -> Look:
     if standing in PROVED:
         return present(value)
     value = plain(value)
+    if isinstance(value, Proved):  # it is proved of a series that may not be the one that was meant
+        return RestingLook(present(value), standing)
     if standing == "conjectured":  # no Number is that, so one is shown as numerical, as a fit's digits are
         look = present(weakened(value, "numerical"))
         return RestingLook(look, standing) if type(value) is int or not look.states_standing else look

@@ -26,6 +26,7 @@ MANUSCRIPTS = (".tex", ".ltx", ".md", ".markdown")
 _COMMON = ("name", "expect", "note", "for", "where")
 _ALL_KEYS = tuple(dict.fromkeys([*_COMMON, *KINDS, "manual", *(key for kind in KINDS.values() for key in kind.keys)]))
 _STATUSES = {"false": 1, "error": 2, "undecided": 3}
+_FROM_THE_MILDEST = (0, 3, 1, 2)
 _ALSO_MEETS = {"exact": ("agrees", "checked"), "true": ("agrees", "checked")}  # what a stronger verdict may replace
 
 
@@ -63,10 +64,7 @@ def check(
 
 
 def _verdict(keys: Any, number: int, place: str, definitions: Definitions, file: str | None) -> Verdict:
-    given = keys if isinstance(keys, Mapping) else {}
-    labels = [given.get(key) for key in ("name", "holds", "value")]
-    label = next((label for label in labels if isinstance(label, Number) or label), f"claim {number}")
-    name = repr(label) if isinstance(label, Number) and rational_of(label) is None else str(label)
+    name = _name(keys) or f"claim {number}"
     try:
         with located(place):
             entry = Entry(keys, _ALL_KEYS)
@@ -94,6 +92,16 @@ def _verdict(keys: Any, number: int, place: str, definitions: Definitions, file:
         file,
         warning,
     )
+
+
+def _name(keys: Any) -> str | None:
+    given = keys if isinstance(keys, Mapping) else {}
+    for label in map(given.get, ("name", "holds", "value")):
+        if isinstance(label, Number):
+            return repr(label) if rational_of(label) is None else str(label)
+        if label:
+            return str(label)
+    return None
 
 
 def _expected(entry: Entry) -> str | None:
@@ -135,7 +143,8 @@ def _finding(entry: Entry, definitions: Definitions) -> Finding:
     if "for" not in entry or finding.verdict in ("false", "undecided", "sampling"):
         return finding
     how = f"{finding.verdict} {finding.detail}".rstrip()
-    return Finding("checked", f"{len(scopes):,} cases").adding("" if how == "true" else how)
+    cases = "1 case" if len(scopes) == 1 else f"{len(scopes):,} cases"
+    return Finding("checked", cases).adding("" if how == "true" else how)
 
 
 def _kind_of(entry: Entry) -> Kind:
@@ -161,4 +170,4 @@ def _cases(
 
 
 def exit_status(statuses: Iterable[int]) -> int:
-    return max(statuses, key=(0, 3, 1, 2).index, default=0)
+    return max(statuses, key=_FROM_THE_MILDEST.index, default=0)

@@ -5,6 +5,7 @@ from typing import Any
 
 from astragal.base.errors import AstragalError, InputError, Undecided, shortened
 from astragal.claims.findings import Finding
+from astragal.claims.statements import is_a_statement
 from astragal.guess.identify import simple_forms
 from astragal.numbers import decide
 from astragal.numbers.balls import magnitude
@@ -23,6 +24,8 @@ _SIMPLE_DIGITS = 7  # that a simple ratio may spend
 
 def number_in(value: Any) -> Number:
     """Return the number that a claim speaks of."""
+    if is_a_statement(value):
+        raise InputError(f"the finding '{shortened(value.statement)}' is no number; use 'holds', or one of its parts")
     if isinstance(value, Conjecture):
         if stable_range(value) is None:
             raise Undecided(f"the fit has {value.statement}")

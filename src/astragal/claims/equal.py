@@ -5,11 +5,12 @@ from typing import Any
 
 from flint import arb
 
+from astragal.base.errors import InputError
 from astragal.base.limits import DIGITS
 from astragal.base.scope import working
 from astragal.claims.differences import different, number_in
 from astragal.claims.findings import Finding, combined
-from astragal.claims.series import judge_series
+from astragal.claims.statements import comparable_with, is_a_statement
 from astragal.language.values import plain
 from astragal.numbers import decide
 from astragal.numbers.balls import NAN, leading_power
@@ -18,7 +19,6 @@ from astragal.numbers.graph import narrowing, standing_of
 from astragal.numbers.number import Number, describe
 from astragal.numbers.records import Conjecture
 from astragal.numbers.standings import ROUGH
-from astragal.provers.settle import PATIENCE
 from astragal.series.series import Series
 
 DEFAULT_DIGITS = 100
@@ -30,7 +30,7 @@ class Depth:
 
     digits_asked: int | None = None
     order_asked: int | None = None
-    patience: float = PATIENCE
+    patience: float | None = None  # seconds for a far search among series, if not the provers' own
 
     def __post_init__(self) -> None:
         DIGITS.require(self.digits)
@@ -46,24 +46,40 @@ class Depth:
 
 def judge_equal(left: Any, right: Any, depth: Depth) -> Finding:
     left, right = plain(left), plain(right)
+    if is_a_statement(left):
+        left = comparable_with(right, left)
+    if is_a_statement(right):
+        right = comparable_with(left, right)
     if isinstance(left, Series) or isinstance(right, Series):
+        from astragal.claims.series import judge_series  # with the provers, which are slow to import
+
         return judge_series(left, right, depth.order_asked, depth.patience)
     if isinstance(left, tuple | list | range) and isinstance(right, tuple | list | range):
         if len(left) != len(right):
             return Finding("false", f"the value has {len(left)} entries, not {len(right)}")
         return combined((f"entry {i}", judge_equal(a, b, depth)) for i, (a, b) in enumerate(zip(left, right), 1))
-    if any(side is None or isinstance(side, str | bool) for side in (left, right)):
-        if type(left) is type(right) and left == right:
-            return Finding("exact")
-        return Finding("false", f"the value is {describe(left)}, not {describe(right)}", describe(left))
+    if _is_a_word(left) or _is_a_word(right):
+        return _equal_words(left, right)
     # A fit or a given value has the digits that it has, but a numerical one owes all that were asked for.
     numbers = [number_in(side) for side in (left, right)]
-    owing = [
-        x
-        for x, side in zip(numbers, (left, right))
-        if standing_of(x) == "numerical" and not isinstance(side, Conjecture)
-    ]
+    unfitted = [x for x, side in zip(numbers, (left, right)) if not isinstance(side, Conjecture)]
+    owing = [x for x in unfitted if standing_of(x) == "numerical"]
     return _equal_numbers(numbers[0], numbers[1], depth, owing if depth.digits_asked else [])
+
+
+def _is_a_word(value: Any) -> bool:
+    return value is None or isinstance(value, str | bool)
+
+
+def _equal_words(left: Any, right: Any) -> Finding:
+    """One side is text, a truth value or None. Against a function or an estimate, "false" would mislead."""
+    for side in (left, right):
+        is_a_value = _is_a_word(side) or isinstance(side, int | Number | tuple | list | range)
+        if not is_a_value and left is not None and right is not None:
+            raise InputError(f"{describe(left)} cannot be compared with {describe(right)}")
+    if type(left) is type(right) and left == right:
+        return Finding("exact")
+    return Finding("false", f"the value is {describe(left)}, not {describe(right)}", describe(left))
 
 
 def _equal_numbers(x: Number, y: Number, depth: Depth, owing: list[Number]) -> Finding:
@@ -88,13 +104,11 @@ def _equal_numbers(x: Number, y: Number, depth: Depth, owing: list[Number]) -> F
     have = min(first - leading_power(2 * ball.abs_upper()), depth.digits) if ball.is_finite() else 0
     if standing_of(difference) not in ROUGH or have < 1:
         return Finding("undecided", f"the two sides are not known to {depth.digits} {unit}")
-    is_a_given_value_at_fault = any(
-        standing_of(side) in ROUGH and not any(side is other for other in owing) for side in (x, y)
-    )
+    excused = [side for side in (x, y) if not any(side is other for other in owing)]
+    is_a_given_value_at_fault = any(standing_of(side) in ROUGH for side in excused)
     if owing and (not is_a_given_value_at_fault or any(_radius(side, depth) > tolerance for side in owing)):
-        return Finding(
-            "undecided", f"the two sides agree to the {have} {unit} that are known, of {depth.digits} asked for"
-        )
+        known = f"the {have} {unit} that are known, of {depth.digits} asked for"
+        return Finding("undecided", f"the two sides agree to {known}")
     return Finding("agrees", f"to {have} {unit} only, unproved")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from time import process_time
 from typing import Any
 
@@ -34,6 +35,7 @@ from astragal.numbers.standings import ROUGH
 Sides = Callable[[Mapping[str, Number]], Iterable[Any]]  # both sides, given a number for each symbol
 
 _FEWEST_POINTS = 8
+_OTHER_POINTS = 3  # at which a ratio must recur
 _EFFORTS = (2, 8, 32)  # precisions, as multiples of what the digits need: terms may cancel
 _PATIENCE = 2  # seconds, after which that many points are enough
 _COSTLY, _FAR = 0.05, 100  # after a point this far out has taken this many seconds, none farther is tried
@@ -200,16 +202,17 @@ def _refuted(point: Point, pair: list[Any], trial: _Trial, remaining: Iterator[P
 
 def _steady_ratio(pair: list[Number], trial: _Trial, remaining: Iterator[Point]) -> str:
     """Name the ratio of the sides if it is simple, and the same at the next points where they differ."""
-    ratio = pair[0] / pair[1] if not any(side.is_infinite or rational_of(abs(side)) == 0 for side in pair) else None
-    if ratio is None:
+    if any(side.is_infinite or rational_of(abs(side)) == 0 for side in pair):
         return ""
+    ratio = pair[0] / pair[1]
     others = 0
-    for point, _ in zip(remaining, range(4 * _FEWEST_POINTS)):
+    for point in islice(remaining, 4 * _FEWEST_POINTS):
         other = trial.difference_at(point)
         if other is None or not all(isinstance(side, Number) and not side.is_infinite for side in other):
             continue
         if not ball_at(other[0] - ratio * other[1], 128).contains(0):
             return ""
-        if (others := others + 1) == 3:
+        others += 1
+        if others == _OTHER_POINTS:
             return f"{text}, as at other points" if (text := simple_ratio(*pair)) else ""
     return ""

@@ -4,22 +4,19 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from flint import fmpq
-
 from astragal.base.errors import InputError
 from astragal.claims.equal import Depth, judge_equal
 from astragal.claims.findings import Finding
 from astragal.claims.identities import judge_identity
 from astragal.claims.points import KINDS as SYMBOL_KINDS
-from astragal.claims.stated import judge_stated, judge_stated_parts
+from astragal.claims.stated import judge_printed, read_stated
+from astragal.claims.statements import statement_in
 from astragal.language.evaluator import Names, extended
-from astragal.numbers.graph import is_complex
 from astragal.numbers.number import Number, describe, whole
-from astragal.numbers.printed import printed_parts, read_printed
+from astragal.paper.rows import DATA_KEYS
 from astragal.paper.spec import Definitions, Entry, require_name
-from astragal.provers.settle import PATIENCE
 
-_HASTE_IN_A_LOOP = 80  # each of many cases gets so much less time for a far search
+_PATIENCE_IN_A_LOOP = 0.1  # seconds for the far search in each of many cases
 _SYMBOL = re.compile(r"(?P<name>[^\s,:]+)(?:\s*:\s*(?P<kind>positive[ _]+integer|[^\s,]*))?")
 
 
@@ -32,22 +29,15 @@ def _stated(entry: Entry, definitions: Definitions, scope: Names) -> Finding:
     names, text = extended(definitions.names, scope), entry.keys["stated"]
     if isinstance(text, bool) or not isinstance(text, str | int):
         raise InputError(f"'stated' must be the digits as printed, in quotes, not {describe(text)}")
-    parts = printed_parts(str(text))
-    if parts is not None:
-        return judge_stated_parts(entry.formula("value")(names), *parts)
-    stated = read_printed(str(text))
+    stated = read_stated(str(text))
     value = entry.formula("value")(names)
-    if isinstance(value, Number) and is_complex(value):
-        return judge_stated_parts(value, str(text), None)
-    if isinstance(stated, fmpq):
-        return judge_equal(value, stated, Depth())
     trials = whole(entry.formula("trials")(names), "'trials'", 1) if "trials" in entry else None
     deviation = Number(entry.formula("deviation")(names)) if "deviation" in entry else None
-    return judge_stated(value, stated, trials, deviation)
+    return judge_printed(value, stated, trials, deviation)
 
 
 def _equals(entry: Entry, definitions: Definitions, scope: Names) -> Finding:
-    patience = PATIENCE / _HASTE_IN_A_LOOP if "for" in entry else PATIENCE
+    patience = _PATIENCE_IN_A_LOOP if "for" in entry else None
     depth = Depth(entry.count("digits", 1), entry.count("order", 1), patience)
     formulas = [entry.formula(key) for key in ("value", "equals")]
     if "symbols" not in entry:
@@ -59,9 +49,8 @@ def _equals(entry: Entry, definitions: Definitions, scope: Names) -> Finding:
         return [formula(names) for formula in formulas]
 
     constants = [c for formula in formulas if formula.expression for c in formula.expression.constants()]
-    return judge_identity(
-        sides, _symbols(entry.keys["symbols"]), [c for c in constants if isinstance(c, int | Number)], depth
-    )
+    numbers = [c for c in constants if isinstance(c, int | Number)]
+    return judge_identity(sides, _symbols(entry.keys["symbols"]), numbers, depth)
 
 
 def _symbols(declared: Any) -> dict[str, str]:
@@ -84,9 +73,11 @@ def _symbols(declared: Any) -> dict[str, str]:
 
 def _holds(entry: Entry, definitions: Definitions, scope: Names) -> Finding:
     truth = entry.formula("holds")(extended(definitions.names, scope))
-    if not isinstance(truth, bool):
-        raise InputError(f"'holds' must be true or false, not {describe(truth)}")
-    return Finding("true" if truth else "false")
+    if isinstance(truth, bool):
+        return Finding("true" if truth else "false")
+    if (said := statement_in(truth)) is None:
+        raise InputError(f"'holds' must be true or false, or a finding or a proof, not {describe(truth)}")
+    return Finding("true", said)
 
 
 def _column(entry: Entry, definitions: Definitions, scope: Names) -> Finding:
@@ -99,5 +90,5 @@ KINDS = {
     "stated": Kind(("value", "trials", "deviation"), _stated),
     "equals": Kind(("value", "digits", "order", "symbols"), _equals),
     "holds": Kind((), _holds),
-    "column": Kind(("value", "data", "decimal", "separator", "header", "encoding"), _column),
+    "column": Kind(("value", *DATA_KEYS), _column),
 }

@@ -11,7 +11,7 @@ from astragal.claims.findings import Finding
 from astragal.numbers.graph import taken
 from astragal.numbers.number import describe
 from astragal.provers.search import place_of, stride_of
-from astragal.provers.settle import Counterexample, Unproved, both_series, settle
+from astragal.provers.settle import PATIENCE, Counterexample, Unproved, both_series, settle
 from astragal.series.graph import has_z, in_order, known_terms_of, length_of, modulus_of, shift_of, structure_of
 from astragal.series.leading import first_term
 from astragal.series.series import Series, q
@@ -22,7 +22,7 @@ _MOST_DEGREE = 10**5  # of polynomials to compare whole
 _ARITHMETIC = ("listed", "expanded", "added", "multiplied", "raised", "inverted", "dropped", "composed", "reduced")
 
 
-def judge_series(left: Any, right: Any, order_asked: int | None, patience: float) -> Finding:
+def judge_series(left: Any, right: Any, order_asked: int | None, patience: float | None) -> Finding:
     f, g, root = both_series(left, right)
     difference = f - g
     shift, length, known = shift_of(difference), length_of(difference), known_terms_of(difference)
@@ -40,8 +40,9 @@ def judge_series(left: Any, right: Any, order_asked: int | None, patience: float
     if known is not None:
         return checked
     # A side may have been cut off on purpose, and a search would only find where. No modular form is such a side.
-    may_be_cut_off = order_asked or _is_a_finite_sum(f) or _is_a_finite_sum(g)
-    match settle(f, g, 0 if may_be_cut_off else patience):
+    if order_asked or _is_a_finite_sum(f) or _is_a_finite_sum(g):
+        patience = 0
+    match settle(f, g, PATIENCE if patience is None else patience):
         case Counterexample(exponent, is_between_forms) if is_between_forms or not order_asked:
             return counterexample(f, g, exponent, root)
         case Counterexample(exponent, _):
@@ -49,7 +50,8 @@ def judge_series(left: Any, right: Any, order_asked: int | None, patience: float
         case Unproved(is_doubtful=True) as unproved if not order_asked:
             return Finding("undecided", str(unproved))
         case Unproved() as unproved:
-            return checked.adding(f"not proved{f', with q^{root} for q' if root > 1 else ''}: {unproved}")
+            stretch = f", with q^{root} for q" if root > 1 else ""
+            return checked.adding(f"not proved{stretch}: {unproved}")
         case proof:
             return Finding("exact", str(proof), falls_to="checked")
 

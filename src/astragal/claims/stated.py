@@ -1,7 +1,8 @@
 """Judging a value against its digits as a paper prints them."""
 
+import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import fmpq, fmpz
 
@@ -11,48 +12,81 @@ from astragal.claims.equal import Depth, judge_equal
 from astragal.claims.findings import Finding, combined
 from astragal.functions import sqrt
 from astragal.numbers import decide
-from astragal.numbers.graph import arguments_of
+from astragal.numbers.graph import arguments_of, is_complex
 from astragal.numbers.number import Number
-from astragal.numbers.printed import Printed, read_printed
+from astragal.numbers.printed import Printed, printed_parts, read_printed
 from astragal.numbers.rounding import Rounded
 
 _STANDARD_ERRORS = 3
 _PLAIN_POWERS = 7  # a right value beyond 10^±this is printed with an exponent
+_SPELLINGS_OF_TABLES = (
+    (r"^([^(]*[0-9])\(([0-9]+\.[0-9]+)\)", r"(\1 ± \2)"),  # 2.5(0.034): an error with a point is not in the last places
+    (r"^([+-]?)\(([^()]*/[^()]*|\\frac.*)\)$", r"\1\2"),  # the fraction in (1/2)i
+    (r"\\pm *10\^\{(-?[0-9]+)\}", r"± 1e\1"),  # the bound on a part that may be zero
+)
+
+
+class Stated(NamedTuple):
+    """The parts of a printed number. One that is left out is None."""
+
+    real: Printed | fmpq | None
+    imag: Printed | fmpq | None = None
+
+
+def read_stated(text: str) -> Stated:
+    real, imag = printed_parts(text) or (text, None)
+    return Stated(*(None if part is None else read_printed(_respelled(part)) for part in (real, imag)))
+
+
+def _respelled(text: str) -> str:
+    for pattern, replacement in _SPELLINGS_OF_TABLES:
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
+def judge_printed(value: Any, stated: Stated, trials: int | None = None, deviation: Number | None = None) -> Finding:
+    if stated.real is None or stated.imag is not None or (isinstance(value, Number) and is_complex(value)):
+        return _judge_parts(number_in(value), stated)
+    if isinstance(stated.real, Printed):
+        return judge_stated(value, stated.real, trials, deviation)
+    finding = judge_equal(value, stated.real, Depth())
+    if finding.verdict == "false" and trials:
+        return _as_a_sample(finding, number_in(value), stated.real, trials, deviation)
+    return finding
 
 
 def judge_stated(value: Any, stated: Printed, trials: int | None, deviation: Number | None) -> Finding:
     x = number_in(value)
     finding = _at_its_places(1 / x if stated.odds else x, stated)
-    if finding.verdict == "false" and trials and not x.is_infinite:
-        finding = _as_a_sample(finding, x, stated, trials, deviation)
+    if finding.verdict == "false" and trials:
+        observed = 1 / stated.digits.value if stated.odds else stated.digits.value
+        finding = _as_a_sample(finding, x, observed, trials, deviation)
     if stated.bare_integer and finding.verdict != "false":
         finding = finding.adding("checked to no decimal places; use 'equals' to claim the integer itself")
     return finding
 
 
-def judge_stated_parts(value: Any, real: str | None, imag: str | None) -> Finding:
-    """Judge each part of a complex number. A part that is left out is zero, to the places of the other."""
-    z = number_in(value)
-    stated = [None if text is None else read_printed(text) for text in (real, imag)]
+def _judge_parts(z: Number, stated: Stated) -> Finding:
+    """A part that is left out is zero, to the places of the other."""
     shown = next(part for part in stated if part is not None)
     zero = Printed(Rounded(fmpz(0), shown.digits.exponent)) if isinstance(shown, Printed) else fmpq(0)
     findings = []
     for name, part, digits in zip(("the real part", "the imaginary part"), (z.real, z.imag), stated):
-        digits = zero if digits is None else digits
-        if isinstance(digits, fmpq):
-            findings.append((name, judge_equal(part, digits, Depth())))
-        else:
-            findings.append((name, judge_stated(part, digits, None, None)))
+        findings.append((name, judge_printed(part, Stated(zero if digits is None else digits))))
     return combined(findings)
 
 
-def _as_a_sample(finding: Finding, x: Number, stated: Printed, trials: int, deviation: Number | None) -> Finding:
+def _as_a_sample(finding: Finding, x: Number, observed: fmpq, trials: int, deviation: Number | None) -> Finding:
+    if x.is_infinite:
+        return finding
     if deviation is None:
         if not 0 <= x <= 1:
             raise InputError("for a mean, 'trials' needs 'deviation': the standard deviation of one trial")
         deviation = sqrt(x * (1 - x))
+    elif deviation < 0:
+        raise InputError("'deviation' cannot be negative")
     error = deviation / sqrt(trials)
-    off = abs((1 / stated.digits.value if stated.odds else stated.digits.value) - x)
+    off = abs(observed - x)
     if error:
         finding = finding.adding(f"{(off / error).digits(2)} standard errors away")
     return finding._replace(verdict="sampling" if off <= _STANDARD_ERRORS * error else "false")
@@ -70,9 +104,8 @@ def _at_its_places(x: Number, stated: Printed) -> Finding:
         if stated.error is not None:
             return Finding("rounded", "within the stated error")
         if is_truncated is False:
-            return Finding(
-                "rounded", f"the digits before the ellipsis are rounded: the value is {_right(x, stated)[0]}"
-            )
+            text, _ = _right(x, stated)
+            return Finding("rounded", f"the digits before the ellipsis are rounded: the value is {text}")
         return Finding("rounded")
     if is_truncated:
         return Finding("truncated")

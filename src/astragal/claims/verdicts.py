@@ -29,3 +29,17 @@ class Verdict:
     line: int | None = None
     read: str | None = None
     latex: str | None = None
+
+    def __repr__(self) -> str:
+        """The line that `astragal check` prints."""
+        line = f"{self.verdict:<10}{self.name}: {self.detail}" if self.detail else f"{self.verdict:<10}{self.name}"
+        if self.line is not None:
+            read = f"\n    read as: {self.read}" if self.verdict in ("false", "doubtful", "undecided") else ""
+            return f"{self.file}:{self.line}: {line}{read}"
+        if self.warning:
+            return f"{line} [warning: {self.warning}]"
+        if self.status and self.expect:
+            return f"{line} [FAILS: expected {self.expect}]"
+        if self.expect:
+            return f"{line} [as expected]" if self.expect == self.verdict else f"{line} [better than {self.expect}]"
+        return line

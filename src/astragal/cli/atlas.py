@@ -46,9 +46,8 @@ def command(
     if as_json:
         common.say_json({"sets": total, "exact": exact, "kinds": kinds})
     else:
-        common.say(
-            f"{total:,} sets, {exact:,} exact and verified: " + ", ".join(f"{n:,} {kind}" for kind, n in kinds.items())
-        )
+        counts = ", ".join(f"{n:,} {kind}" for kind, n in kinds.items())
+        common.say(f"{total:,} sets, {exact:,} exact and verified: {counts}")
 
 
 @contextmanager

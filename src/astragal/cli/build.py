@@ -27,8 +27,12 @@ def command(spec: Path, out: Path | None, check: bool, as_json: bool, names: dic
     for warning in remarks.warnings:
         common.say(f"astragal: warning: {warning}", error=True)
     if as_json:
-        said = {"read": remarks.accounts, "warnings": remarks.warnings}
-        common.say_json({"stale" if check else "written": changed} | {key: said[key] for key in said if said[key]})
+        document: dict[str, Any] = {"stale" if check else "written": changed}
+        if remarks.accounts:
+            document["read"] = remarks.accounts
+        if remarks.warnings:
+            document["warnings"] = remarks.warnings
+        common.say_json(document)
     else:
         lines = [f"{'stale' if check else 'wrote'} {path}" for path in changed] or [f"{out} is up to date"]
         common.say("\n".join([*remarks.accounts, *lines]))

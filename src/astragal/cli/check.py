@@ -72,16 +72,17 @@ def command(
     single = {key: value for key, value in keys.items() if value is not None}
     if bool(files) == bool(single):
         raise InputError("give manuscripts or claims files, or else one claim with --value or --holds")
-    verdicts = (
-        check([single], names) if single else [v for path in files for v in _of_file(path, names, strict, budget)]
-    )
+    if single:
+        verdicts = check([single], names)
+    else:
+        verdicts = [v for path in files for v in _of_file(path, names, strict, budget)]
     has_a_manuscript = any(path.suffix.lower() in MANUSCRIPTS for path in files)
-    counts = Counter(v.verdict for v in verdicts)
+    judged = [v for v in verdicts if v.verdict != "error"]
     if as_json:
-        common.say_json({"claims": [asdict(v) for v in verdicts], "summary": counts})
-    elif (judged := [v for v in verdicts if v.verdict != "error"]) or (has_a_manuscript and not verdicts):
-        lines = [_line(v) for v in judged if v.line is None or v.note != NO_CLAIM]
-        common.say("\n".join([*lines, _coverage(verdicts) if has_a_manuscript else _summary(verdicts, counts)]))
+        common.say_json({"claims": [asdict(v) for v in verdicts], "summary": Counter(v.verdict for v in verdicts)})
+    elif judged or not verdicts:
+        summary = _coverage(verdicts) if has_a_manuscript else _summary(verdicts)
+        common.say("\n".join([*map(repr, _claims_among(judged)), summary]))
     for verdict in verdicts:
         if verdict.verdict == "error":
             place = "" if verdict.line is None else f"{verdict.file}:{verdict.line}: {verdict.name}: "
@@ -98,38 +99,33 @@ def _of_file(path: Path, names: dict[str, Any], strict: bool, budget: float) -> 
         return [Verdict(str(path), "error", 2, str(error), file=str(path))]
 
 
-def _line(v: Verdict) -> str:
-    line = f"{v.verdict:<10}{v.name}: {v.detail}" if v.detail else f"{v.verdict:<10}{v.name}"
-    if v.line is not None:
-        read = f"\n    read as: {v.read}" if v.verdict in ("false", "doubtful", "undecided") else ""
-        return f"{v.file}:{v.line}: {line}{read}"
-    if v.warning:
-        return f"{line} [warning: {v.warning}]"
-    if v.status and v.expect:
-        return f"{line} [FAILS: expected {v.expect}]"
-    if v.expect:
-        return f"{line} [as expected]" if v.expect == v.verdict else f"{line} [better than {v.expect}]"
-    return line
+def _claims_among(verdicts: list[Verdict]) -> list[Verdict]:
+    return [v for v in verdicts if v.line is None or v.note != NO_CLAIM]
 
 
-def _summary(verdicts: list[Verdict], counts: Counter[str]) -> str:
-    claims = "1 claim" if len(verdicts) == 1 else f"{len(verdicts)} claims"
-    kinds = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
+def _tally(verdicts: list[Verdict]) -> str:
+    counts = Counter(v.verdict for v in verdicts)
+    return ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
+
+
+def _failures(verdicts: list[Verdict]) -> str:
     failing = sum(v.status != 0 for v in verdicts)
-    return f"{claims}: {kinds}. " + (f"{failing} did not pass." if failing else "All pass.")
+    return f"{failing} did not pass." if failing else ""
+
+
+def _summary(verdicts: list[Verdict]) -> str:
+    claims = "1 claim" if len(verdicts) == 1 else f"{len(verdicts)} claims"
+    return f"{claims}: {_tally(verdicts)}. {_failures(verdicts) or 'All pass.'}"
 
 
 def _coverage(verdicts: list[Verdict]) -> str:
     """Say how much of a manuscript was judged."""
-    claims = [v for v in verdicts if v.line is None or v.note != NO_CLAIM]
-    counts = Counter(v.verdict for v in claims)
-    judged = len(claims) - sum(counts[verdict] for verdict in ("skipped", "undecided", "error"))
-    kinds = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
-    others = len(verdicts) - len(claims)
-    sentences = [
-        f"Judged {judged} of {len(claims)} relations: {kinds}." if claims else "No relation was found to judge."
-    ]
-    if others:
+    claims = _claims_among(verdicts)
+    judged = sum(v.verdict not in ("skipped", "undecided", "error") for v in claims)
+    if claims:
+        sentences = [f"Judged {judged} of {len(claims)} relations: {_tally(claims)}."]
+    else:
+        sentences = ["No relation was found to judge."]
+    if others := len(verdicts) - len(claims):
         sentences.append(f"Set aside as no claim, such as a hypothesis: {others}.")
-    failing = sum(v.status != 0 for v in verdicts)
-    return " ".join([*sentences, f"{failing} did not pass." if failing else "None fails."])
+    return " ".join([*sentences, _failures(verdicts) or "None fails."])

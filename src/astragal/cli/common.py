@@ -34,13 +34,14 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 latex_option = click.option(
     "--latex", "is_latex", is_flag=True, help="Read it as LaTeX, as is done if it has a backslash."
 )
+PLUGIN_HELP = "Run this Python file, and add its public names to the vocabulary."
 plugin_option = click.option(
     "--plugin",
     "names",
     type=FILE,
     multiple=True,
     callback=lambda ctx, parameter, paths: load_plugins(paths),
-    help="Run this Python file, and add its public names to the vocabulary.",
+    help=PLUGIN_HELP,
 )
 
 

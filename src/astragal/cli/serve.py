@@ -11,13 +11,7 @@ from astragal.cli import common
 @click.command("serve")
 @click.option("--port", type=click.IntRange(0, 65535), help="0 takes any free one.  [default: 8246, if it is free]")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-@click.option(
-    "--plugin",
-    "plugins",
-    type=common.FILE,
-    multiple=True,
-    help="Run this Python file, and add its public names to the vocabulary.",
-)
+@click.option("--plugin", "plugins", type=common.FILE, multiple=True, help=common.PLUGIN_HELP)
 @click.option(
     "--timeout",
     type=click.IntRange(1, 10**6),

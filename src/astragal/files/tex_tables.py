@@ -22,6 +22,9 @@ _RULES = (
     r"|^\s*\[[\d.-]+\s*[a-z]{2}\]"
 )
 _FONTS = rf"\\(?:textbf|mathbf|emph|textit|text|mbox|num|tablenum|boldsymbol|rlap)\s*{_BRACES}"
+_SWITCHES = r"(?<!\\)\$|\\[()]|\\(bf|bfseries|boldmath|displaystyle)\b"
+_LAYOUT = r"\\parbox\s*(\[\w\])?\s*\{[^{}]*\}|\\allowbreak\s*(\{\})?|\\(raggedright|strut)\b"
+_BROKEN_INTEGER = r"\\begin\{array\}\{@\{\}l@\{\}\}([0-9\\]*)\\end\{array\}"
 
 
 def read_tabular(path: Path, label: str) -> tuple[list[str], list[Line]]:
@@ -35,8 +38,9 @@ def read_tabular(path: Path, label: str) -> tuple[list[str], list[Line]]:
     first = next((k for k, row in enumerate(rows) if any(map(_is_a_value, row.cells))), None)
     if first is None or (first == 0 and _is_a_value(rows[0].cells[0])):
         raise InputError(f"the table '{label}' needs a row of headers, and then rows with numbers")
-    if first == 0:
-        rows, first = [Line(rows[-1].number, list(cells)) for cells in zip(*(row.cells for row in rows))], 1
+    if first == 0:  # it lies on its side
+        rows = [Line(rows[-1].number, list(cells)) for cells in zip(*(row.cells for row in rows))]
+        first = 1
     above = zip(*(row.cells for row in rows[first - 1 :: -1]))
     headers = [next(filter(None, cells), f"column{k}") for k, cells in enumerate(above, 1)]
     size = len(set(headers))
@@ -81,7 +85,10 @@ def _rows(opening: str, tokens: list[Token]) -> Iterator[Line]:
             cells.append("")
             line = line or number
         else:
-            depth += (text == "{" or text.startswith(r"\begin{")) - (text == "}" or text.startswith(r"\end{"))
+            if text == "{" or text.startswith(r"\begin{"):
+                depth += 1
+            elif text == "}" or text.startswith(r"\end{"):
+                depth -= 1
             cells[-1] += f"{text} " if re.fullmatch(r"\\[A-Za-z]+", text) else text
 
 
@@ -89,6 +96,17 @@ def _spread(cell: str) -> list[str]:
     cell = re.sub(_RULES, "", cell).strip()
     if wide := re.fullmatch(rf"\\multicolumn\s*\{{(\d{{1,2}})\}}\s*{_BRACES}\s*{_BRACES}", cell):
         return [*_spread(wide[3]), *[""] * (int(wide[1]) - 1)]
-    cell = re.sub(r"(?<!\\)\$|\\[()]|\\(bf|bfseries|displaystyle)\b", "", re.sub(_FONTS, r"\1", cell)).strip()
-    cell = whole[1] if (whole := re.fullmatch(_BRACES, cell)) else cell
-    return [" ".join(re.sub(r"(\\[A-Za-z]+) +(?![A-Za-z])", r"\1", cell).split())]
+    return [unformatted(cell)]
+
+
+def unformatted(cell: str) -> str:
+    """Return a cell without its boxes, fonts and dollars, and with no more spaces than it needs."""
+    cell = re.sub(_LAYOUT, "", cell)
+    cell = re.sub(_BROKEN_INTEGER, lambda found: found[1].replace("\\", ""), cell)
+    cell = re.sub(_FONTS, r"\1", cell)
+    cell = re.sub(_SWITCHES, "", cell).strip()
+    if braced := re.fullmatch(_BRACES, cell):
+        cell = braced[1]
+    cell = re.sub(r"(\\[A-Za-z]+) +(?![A-Za-z])", r"\1", cell)
+    cell = re.sub(r"(?<=[0-9)])\{((?:\\ldots|\\%)+)\}", r"\1", cell)
+    return " ".join(cell.split())

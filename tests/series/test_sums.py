@@ -9,7 +9,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from twins import agree
 
-from astragal import AstragalError, InputError, Series, check, euler, evaluate, q, qsum, read_sequence
+from astragal import (
+    AstragalError,
+    InputError,
+    LimitError,
+    Series,
+    check,
+    euler,
+    evaluate,
+    q,
+    qsum,
+    read_sequence,
+    theta3,
+)
 from astragal.series.graph import structure_of
 
 ASSUMED = "qsum(lambda n: n, lambda n: sum(q^k for k in range(n)))"
@@ -122,3 +134,16 @@ def test_a_released_claim_about_an_assumed_series_passes_with_a_warning():
     (verdict,) = check([{"value": f"{ASSUMED}[5]", "equals": "3", "expect": "exact"}])
     assert (verdict.verdict, verdict.status) == ("agrees", 0)
     assert verdict.warning
+
+
+@pytest.mark.parametrize(
+    "exponent", [lambda n: (n - 10**9) ** 2, lambda n: (n - 10**9) ** 4, lambda m, n: m**2 + (n - 10**9) ** 4]
+)
+def test_an_exponent_that_falls_too_long_is_refused_at_once(exponent):
+    with pytest.raises(LimitError, match=r"terms to add in a sum of series: (999|1,000),"):
+        qsum(exponent)
+
+
+def test_a_far_lowest_power_is_found_without_a_search():
+    assert qsum(lambda n: (n - 4 * 10**6) ** 2)[:50] == theta3()[:50]
+    assert qsum(lambda m, n: (m - 10**5) ** 2 + (n - m) ** 2)[:50] == (theta3() ** 2)[:50]

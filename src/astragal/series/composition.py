@@ -28,7 +28,10 @@ def in_whole_powers(function: F) -> F:
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
-        root = lcm(*[a._root for a in arguments if isinstance(a, SeriesNode)])
+        root = 1
+        for a in arguments:
+            if isinstance(a, SeriesNode) and a._root > 1:
+                root = lcm(root, a._root)
         return function(*arguments) if root == 1 else at_power_and_back(root, function, *arguments)
 
     return cast(F, call)

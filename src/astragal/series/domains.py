@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import lcm
 from typing import Any
@@ -81,6 +81,13 @@ class Piece:
         elif at_origin(self.least) < order:
             yield point, at_origin(self.exponent)
 
+    def low_value(self) -> fmpq:
+        """Return `least` at a point where it is low, so that few points are lower."""
+        point: dict[Any, Any] = {}
+        for i, bound in zip(regions.variables_of(*self.region), self.bounds):
+            point[i] = regions.lowest_place(univariate(bound.subs(point), i))
+        return at_origin(self.least.subs(point))
+
     def _points(self, order: fmpq, variables: list[int], earlier: dict[Any, Any]) -> Iterator[Point]:
         i = variables[len(earlier)]
         values = regions.below(univariate(self.bounds[len(earlier)].subs(earlier), i), order)
@@ -123,9 +130,9 @@ class Domain:
     @cached_property
     def least(self) -> fmpq:
         """No term has a lower power of q."""
-        least = min(at_origin(piece.least) for piece in self.pieces)
+        least = min(piece.low_value() for piece in self.pieces)
         for piece in self.pieces:
-            by_least = Piece(piece.region, piece.least, piece.least, piece.bounds, piece.root)
+            by_least = replace(piece, exponent=piece.least)
             least = min([least, *(value for _, value in _counted(by_least.points(least)))])
         return least
 

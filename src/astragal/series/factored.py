@@ -53,11 +53,16 @@ class Factors:
 
     @property
     def length(self) -> int | None:
-        return None if any(e < 0 for e in self.powers.values()) else 1 + sum(k * e for (_, k), e in self.powers.items())
+        degree = 0
+        for (_, k), e in self.powers.items():
+            if e < 0:
+                return None
+            degree += k * e
+        return degree + 1
 
     @property
     def denominator(self) -> int:
-        return lcm(int(self.scale.q), *(int(a.denominator) for a in {a for a, _ in self.powers}))
+        return lcm(int(self.scale.q), *[int(a.denominator) for a, _ in self.powers if type(a) is not int])
 
     def sparse(self, n: int) -> dict[int, Any] | None:
         """Return the terms below q^n by their places, if they are plainly few; as they are in a Lambert series."""
@@ -95,11 +100,10 @@ class Factors:
         p = p.truncate(n) if self.scale == 1 else p.truncate(n) * _scalar(self.scale, modulus)
         for a, k, e in active:
             for _ in range(abs(e)):
-                p = (
-                    _times_binomial(p, _scalar(-a, modulus), k, n, modulus)
-                    if e > 0
-                    else _over_binomial(p, a, k, n, modulus)
-                )
+                if e > 0:
+                    p = _times_binomial(p, _scalar(-a, modulus), k, n, modulus)
+                else:
+                    p = _over_binomial(p, a, k, n, modulus)
         return p
 
 
@@ -111,6 +115,8 @@ def _require_room(a: fmpq, k: int, e: int, n: int) -> None:
 
 def _times_binomial(p: Poly, c: Any, k: int, n: int, modulus: int) -> Poly:
     """Return p·(1 + c·q^k)."""
+    if c == -1:
+        return p - p.truncate(n - k).left_shift(k)
     low = p.truncate(n - k) if c == 1 else times(p, polynomial([], modulus) + c, n - k)
     return p + low.left_shift(k)
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from inspect import isgeneratorfunction
 from math import gcd
 from typing import Any, ClassVar
 
@@ -55,6 +57,10 @@ class SeriesOperation:
 
     def __post_init__(self) -> None:
         _OPERATIONS[self.name] = self
+
+    @cached_property
+    def makes_requests(self) -> bool:
+        return isgeneratorfunction(self.terms)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return series_operation_named, (self.name,)
@@ -154,22 +160,39 @@ def _answer(node: SeriesNode, n: int, modulus: int, look_ahead: bool) -> Steps:
         return polynomial((yield node, n, 0), modulus)
     have, result = node._cache.get(modulus, (0, None))
     if have < n:
-        # Doubling keeps the cost of asking for one more term at a time linear.
-        growth = have if have < _DOUBLED else have // 4
-        if any(isinstance(a, SeriesNode) and has_z(a) for a in (node, *node._arguments)):  # the cost is cubic
-            growth = have // 16
-        ahead = have + growth if look_ahead else n
-        have = max(n, min(bound for bound in (ahead, node._known, node._length, TERMS.most) if bound is not None))
-        with noting() as noted:
-            result = node._operation.terms(have, modulus, *node._arguments)
-        if isinstance(result, Generator):
-            result = yield from result
-        # A user's term may decide something at a late index. The standing stays with the terms that are kept.
-        noted.update(a._standing for a in node._arguments if isinstance(a, SeriesNode))
-        node._standing = weakest([node._standing, *noted.intersection(RESTING)])
+        have = max(n, _ahead(node, have)) if have and look_ahead else n
+        if node._operation.makes_requests:
+            result = yield from node._operation.terms(have, modulus, *node._arguments)
+        else:
+            result = _own_terms(node, have, modulus)
+        inherit_standing(node)
         node._cache[modulus] = have, result
     assert result is not None
     return result if result.length() <= n else result.truncate(n)
+
+
+def _ahead(node: SeriesNode, have: int) -> int:
+    """Return how many terms to compute next. Doubling keeps the cost of asking for one more at a time linear."""
+    growth = have if have < _DOUBLED else have // 4
+    if has_z(node) or any(map(has_z, inputs_of(node))):  # the cost is cubic
+        growth = have // 16
+    return min(have + growth, TERMS.most, node._known or TERMS.most, node._length or TERMS.most)
+
+
+def _own_terms(node: SeriesNode, n: int, modulus: int) -> Poly:
+    """A user's term may decide something at a late index. The standing stays with the terms that are kept."""
+    with noting() as noted:
+        result = node._operation.terms(n, modulus, *node._arguments)
+    if noted:
+        node._standing = weakest([node._standing, *noted.intersection(RESTING)])
+    return result
+
+
+def inherit_standing(node: SeriesNode) -> None:
+    """Make the node no stronger than its arguments."""
+    for a in node._arguments:
+        if isinstance(a, SeriesNode) and a._standing != node._standing:
+            node._standing = weakest([node._standing, a._standing])
 
 
 def late_coefficient(node: SeriesNode, position: int) -> fmpq | None:
@@ -180,6 +203,11 @@ def late_coefficient(node: SeriesNode, position: int) -> fmpq | None:
     return node._operation.coefficient(position, *node._arguments)
 
 
+def inputs_of(node: SeriesNode) -> list[Any]:
+    """Return the arguments that are series."""
+    return [a for a in node._arguments if isinstance(a, SeriesNode)]
+
+
 def in_order(root: SeriesNode) -> Iterator[SeriesNode]:
     """Yield each node under `root` once, after its arguments."""
-    return walk(root, lambda node: [a for a in node._arguments if isinstance(a, SeriesNode)])
+    return walk(root, inputs_of)

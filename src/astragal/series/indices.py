@@ -1,6 +1,6 @@
 """The indices of a product of series, or of a theta series. The exponent says where they can stop."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import count
 from typing import Any
 
@@ -10,7 +10,7 @@ from astragal.analysis.function import trace
 from astragal.analysis.shapes import polynomial_in
 from astragal.base.errors import InputError
 from astragal.base.limits import TERMS
-from astragal.numbers.number import Number, Real, inf, whole
+from astragal.numbers.number import inf
 
 _LOOK_AHEAD = 8  # terms past the last that is needed are checked too, to catch a fault early
 
@@ -36,28 +36,24 @@ class Indices:
         first = -self.turn if self.start is None else self.start
         return min(map(self.exponent, range(first, max(first, self.turn) + 1)))
 
-    def below(self, order: fmpq) -> Iterator[list[int]]:
-        """Yield, for each direction, every index whose exponent is below the order, and a few more."""
-        exponent = self.exponent
-        for run in [count(0), count(-1, -1)] if self.start is None else [count(self.start)]:
-            found, extra = [], 0
-            for n in run:
-                if exponent(n) < order:
-                    found.append(n)
-                    TERMS.require(len(found))
-                elif (n if self.start is not None else abs(n)) >= self.turn:
-                    found.append(n)
-                    if (extra := extra + 1) == _LOOK_AHEAD:
-                        break
-            yield found
+    def below(self, order: fmpq) -> list[int]:
+        """Return every index from the start on whose exponent is below the order, and a few more."""
+        assert self.start is not None
+        exponent, found = self.exponent, []
+        for n in count(self.start):
+            if exponent(n) < order:
+                found.append(n)
+                TERMS.require(len(found))
+            elif n >= self.turn:
+                break
+        return [*found, *range(n, n + _LOOK_AHEAD)]
 
 
-def indices_of(exponent: Callable[[Any], Any], start: Real) -> Indices:
-    first = None if Number(start) == -inf else whole(start, "the first index")
+def indices_of(exponent: Callable[[Any], Any], start: int) -> Indices:
     try:
         polynomial = polynomial_in(trace(exponent, -inf, inf).body, at_integers=True)
     except (ArithmeticError, TypeError, ValueError):
         polynomial = None
     if polynomial is None or polynomial.degree() < 1:
         raise InputError("the exponent must be a polynomial in n that is not constant, such as lambda n: n*(n + 1)/2")
-    return Indices(polynomial, first)
+    return Indices(polynomial, start)

@@ -30,10 +30,10 @@ def multiplied(a: Any, b: Any, n: int) -> Any:
         return fmpq_poly(multiplied(top, top if a is b else b.numer(), n), a.denom() * b.denom())
     lengths = min(n, a.length()), min(n, b.length())
     size = sum(lengths) * (height(a) + height(b) + 64) / 8
+    if OVERHEAD * size < _WORTH_THREADS:
+        return a.mul_low(b, n)
     if min(lengths) < SHORT:
         require_memory(2 * size, "this product of series")
-        return a.mul_low(b, n)
-    if OVERHEAD * size < _WORTH_THREADS:
         return a.mul_low(b, n)
     count = min(ceil(OVERHEAD * size / _MOST_AT_ONCE), _MOST_BLOCKS) if isinstance(a, fmpz_poly) else 1
     peak = OVERHEAD * size / count

@@ -10,10 +10,9 @@ from flint import fmpq, fmpq_poly
 
 from astragal.base.errors import InputError
 from astragal.base.limits import ROOT_OF_Q
-from astragal.numbers.standings import weakest
 from astragal.series import operations
 from astragal.series.factored import Factors
-from astragal.series.graph import SeriesNode, SeriesOperation
+from astragal.series.graph import SeriesNode, SeriesOperation, inherit_standing
 from astragal.series.polynomials import WITH_Z, integers
 
 if TYPE_CHECKING:
@@ -34,10 +33,12 @@ def make(
     """Return a new node."""
     f = object.__new__(SeriesNode._kind)
     f._operation, f._arguments = operation, arguments
-    f._shift, f._known, f._length = fmpq(shift), known, length
+    f._shift = shift if type(shift) is fmpq else fmpq(shift)
+    f._known, f._length = known, length
     f._modulus, f._denominator = modulus, denominator
     f._factors = arguments[0] if operation is operations.EXPANDED else None
-    f._standing = weakest([operation.standing, *(a._standing for a in arguments if isinstance(a, SeriesNode))])
+    f._standing = operation.standing
+    inherit_standing(f)
     f._cache = {}
     if operation is operations.AT_A_ROOT:
         f._root = arguments[1]
@@ -46,14 +47,21 @@ def make(
 
 def derived(operation: SeriesOperation, *arguments: Any, **parts: Any) -> Series:
     """Return the node of a ring operation, which a modulus can pass down through."""
-    inputs = [a for a in arguments if isinstance(a, SeriesNode)]
-    moduli = {f._modulus for f in inputs} - {0}
-    if len(moduli) > 1:
-        if WITH_Z in moduli:
-            raise InputError(MODULUS_WITH_Z)
-        raise InputError(f"cannot combine series modulo {min(moduli)} and modulo {max(moduli)}")
-    denominator = lcm(*(f._denominator for f in inputs))
-    return make(operation, *arguments, modulus=max(moduli, default=0), denominator=denominator, **parts)
+    modulus, denominator = 0, 1
+    for f in arguments:
+        if isinstance(f, SeriesNode):
+            denominator = lcm(denominator, f._denominator)
+            if f._modulus not in (0, modulus):
+                if modulus:
+                    raise _clash(modulus, f._modulus)
+                modulus = f._modulus
+    return make(operation, *arguments, modulus=modulus, denominator=denominator, **parts)
+
+
+def _clash(*moduli: int) -> InputError:
+    if WITH_Z in moduli:
+        return InputError(MODULUS_WITH_Z)
+    return InputError(f"cannot combine series modulo {min(moduli)} and modulo {max(moduli)}")
 
 
 def listed(values: list[fmpq], shift: fmpq | int = 0, **parts: Any) -> Series:
@@ -97,7 +105,8 @@ def mapped(count: int | None, change: Callable[[int], int]) -> int | None:
 
 
 def least(*bounds: int | None) -> int | None:
-    return min((bound for bound in bounds if bound is not None), default=None)
+    given = [bound for bound in bounds if bound is not None]
+    return min(given) if given else None
 
 
 def power_of_q(exponent: fmpq | int) -> Series:

@@ -224,25 +224,25 @@ class Orders(Scalars):
             return self._with_a_negative_count(x, y, self.exactly(count))
         if sign(x.least) > 0:
             return Order(self.zero, True, True, self._near_its_limit(a, base, count) or Near(_ONE, x.least))
-        if not (x.leads and y.leads and y.least.total_degree() == 0):
+        if not _are_plain_arguments(x, y):
             if not is_not_negative(x.least):
                 raise Unknown
-            all_vanish = (
-                count is not None and _starts_with_one(x) and _starts_with_one(y)
-            )  # at q = 0, as in (1 − q; 1 − q)ₙ
-            return Order(floor_of(self.floor(count)) / self.root if all_vanish else self.zero)
+            if count is not None and _starts_with_one(x) and _starts_with_one(y):
+                # Every factor vanishes at q = 0, as in (1 − q; 1 − q)ₙ.
+                return Order(floor_of(self.floor(count)) / self.root)
+            return Order(self.zero)
         order = self._of_factors(x, y, None if count is None else self.exactly(count))
         return order if order is ZERO else replace(order, near=self._near_its_limit(a, base, count))
 
     def _with_a_falling_base(self, x: Order, y: Order, count: Polynomial) -> Order:
         """(a; b)ₙ is (a·bⁿ⁻¹; 1/b)ₙ."""
-        if not (x.leads and y.leads and y.least.total_degree() == 0 and is_not_negative(count)):
+        if not (_are_plain_arguments(x, y) and is_not_negative(count)):
             raise Unknown
         return self._of_factors(_moved(x, y, count - 1), _reciprocal(y), count)
 
     def _with_a_negative_count(self, x: Order, y: Order, count: Polynomial) -> Order:
         """(a; b)₋ₙ is 1/(a/bⁿ; b)ₙ."""
-        if not (x.leads and y.leads and y.least.total_degree() == 0):
+        if not _are_plain_arguments(x, y):
             raise Unknown
         divisor = self._of_factors(_moved(x, y, count), y, -count)
         return POLE if divisor is ZERO else _reciprocal(divisor)
@@ -294,13 +294,19 @@ class Orders(Scalars):
         return Order(self.zero, True, True) if is_not_negative(bottom) and is_not_negative(top - bottom) else ZERO
 
 
+def _are_plain_arguments(x: Order, base: Order) -> bool:
+    """Do both have a first term, and the base at a fixed power of q that is not 0?"""
+    return x.leads and base.leads and base.least.total_degree() == 0
+
+
 def _starts_with_one(x: Order) -> bool:
     return x.least.is_zero() and x.monomial is not None and x.monomial.coefficient == 1 and x.monomial.z_power.is_zero()
 
 
 def _moved(x: Order, y: Order, j: Polynomial) -> Order:
     """Return that of x·yʲ, where both have a first term."""
-    return Order(x.least + y.least * j, True, True, None, _monomial_product(x.monomial, _monomial_power(y.monomial, j)))
+    monomial = _monomial_product(x.monomial, _monomial_power(y.monomial, j))
+    return Order(x.least + y.least * j, True, True, monomial=monomial)
 
 
 def _reciprocal(x: Order) -> Order:
@@ -326,7 +332,9 @@ def _monomial_power(monomial: Monomial | None, p: Polynomial) -> Monomial | None
 
 
 def _monomial_product(x: Monomial | None, y: Monomial | None) -> Monomial | None:
-    return Monomial(x.coefficient * y.coefficient, x.z_power + y.z_power, x.is_all and y.is_all) if x and y else None
+    if x is None or y is None:
+        return None
+    return Monomial(x.coefficient * y.coefficient, x.z_power + y.z_power, x.is_all and y.is_all)
 
 
 def _near_or_small(x: Order) -> Near:

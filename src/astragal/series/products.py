@@ -70,13 +70,8 @@ def pochhammer(a: Any, base: Any = q, n: int | None = None) -> Any:
     if (size := rational_of(abs(base))) is not None and size >= 1 and rational_of(a) != 0:
         rising = f"rising({describe(a) if rational_of(a) is not None else 'a'}, {base})"
         raise DomainError(f"this q-product needs a base of size below 1; for the rising factorial, write {rising}")
-    if (
-        is_constant(a)
-        and is_constant(base)
-        and is_surely_less(_NEAR_THE_CIRCLE, abs(base))
-        and inside(base)
-        and inside(a)
-    ):
+    are_constants = is_constant(a) and is_constant(base)
+    if are_constants and is_surely_less(_NEAR_THE_CIRCLE, abs(base)) and inside(base) and inside(a):
         return near_the_circle(a, base, is_eulers=rational_of(a - base) == 0)
     from astragal.analysis.sums import infinite_product  # a plain question starts without it
 
@@ -119,7 +114,10 @@ def _pochhammer_terms(n: int, modulus: int, first: Monomial, ratio: Monomial) ->
         return _theta_terms(n, modulus, -c, int(k), -c * c, 2 * int(k), 0)
     # Euler's sum Σ (−a)^j·base^(j(j−1)/2)/(base; base)_j, which needs only about √n terms
     addends: list[Addend] = []
-    while (offset := int(k * (j := len(addends)) + step * j * (j - 1) / 2)) < n:
+    for j in count():
+        offset = int(k * j + step * j * (j - 1) / 2)
+        if offset >= n:
+            break
         scale = exact_rational(Number(-c) ** j * Number(b) ** (j * (j - 1) // 2), "a coefficient")
         addends.append(Addend(offset, Factors(scale) / Factors.geometric(b, int(step), b, int(step), j)))
     return telescoped(addends, n, modulus)
@@ -216,9 +214,10 @@ def _theta_terms(n: int, modulus: int, c: fmpq, j: int, d: fmpq, k: int, shift: 
         for m in run:
             up, down = m * (m + 1) // 2, m * (m - 1) // 2
             if (place := j * up + k * down - shift) < n:
-                value = (
-                    c ** (up % 2) * d ** (down % 2) if are_signs else rational_of(Number(c) ** up * Number(d) ** down)
-                )
+                if are_signs:
+                    value: Any = c ** (up % 2) * d ** (down % 2)
+                else:
+                    value = rational_of(Number(c) ** up * Number(d) ** down)
                 coefficients[place] = coefficients.get(place, 0) + value
             elif abs(m) * (j + k) > abs(j - k):
                 break

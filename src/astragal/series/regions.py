@@ -6,6 +6,7 @@ negative there. If that does not settle a question, `Split` asks for the region 
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from itertools import count, product
 from math import lcm
@@ -13,6 +14,7 @@ from typing import Any, TypeVar
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
+from astragal.base.limits import SUM_POINTS
 from astragal.base.scope import working
 
 T = TypeVar("T")
@@ -163,7 +165,8 @@ def lower_bounds(p: Polynomial, variables: list[int]) -> list[Polynomial]:
     if not negative:
         bounds = [p]
         for i in reversed(variables[1:]):
-            bounds.insert(0, bounds[0].subs({i: 0}) + least_of(rays[i]) - rays[i][0])
+            dip = rays[i](lowest_place(rays[i])) - rays[i][0]
+            bounds.insert(0, bounds[0].subs({i: 0}) + dip)
         return bounds
     higher = {powers: c for powers, c in p.to_dict().items() if sum(powers) > 2}
     quadratic = p - p.context().from_dict(higher)
@@ -188,20 +191,26 @@ def _is_positive_definite(p: Polynomial, variables: list[int]) -> bool:
 def _turn(p: fmpq_poly) -> int:
     """Return a whole number from which on p rises."""
     if p.degree() == 2:
-        return max(int((-p[1] / (2 * p[2])).ceil()), 0)
-    return 0 if min(p.coeffs()[1:]) >= 0 else _past_the_roots(p.derivative())
+        turn = max(int((-p[1] / (2 * p[2])).ceil()), 0)
+    else:
+        turn = 0 if min(p.coeffs()[1:]) >= 0 else _past_the_roots(p.derivative())
+    SUM_POINTS.require(turn)  # each point before it may have to be looked at
+    return turn
 
 
-def least_of(p: fmpq_poly) -> fmpq:
-    """Return the least value at a whole number from 0 on, for a polynomial that tends to +∞."""
+def lowest_place(p: fmpq_poly) -> int:
+    """Return the whole number from 0 on at which p is least, for a polynomial that tends to +∞."""
     turn = _turn(p)
-    return min(map(p, range(max(turn - 1, 0) if p.degree() == 2 else 0, turn + 1)))
+    first = max(turn - 1, 0) if p.degree() == 2 else 0
+    return min(range(first, turn + 1), key=p)
 
 
 def below(p: fmpq_poly, bound: fmpq) -> Iterator[int]:
     """Yield the whole numbers from 0 on at which p is below the bound."""
-    turn = _turn(p)
-    for k in count():
+    turn, first = _turn(p), 0
+    if p.degree() == 2:  # it falls all the way to its turn
+        first = bisect_left(range(turn), True, key=lambda k: p(k) < bound)
+    for k in count(first):
         if p(k) < bound:
             yield k
         elif k >= turn:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import singledispatch
+from functools import lru_cache, singledispatch
 from typing import Any
 
 from flint import fmpq
@@ -17,15 +16,16 @@ from astragal.base.looks import look_of
 from astragal.functions.integers import kronecker_symbol
 from astragal.functions.table import of_other
 from astragal.numbers.graph import is_resting, rational_of, refusal, standing_of, taken
-from astragal.numbers.literals import as_rational, to_fraction
+from astragal.numbers.literals import as_rational
 from astragal.numbers.number import Number, Real, describe, read_operand, spelled_by, whole
 from astragal.numbers.standings import keeps_standing, note, weakened, weakest
-from astragal.series import operations, z_operations
+from astragal.series import arithmetic, operations, z_operations
+from astragal.series.coefficients import coefficient_at, coefficients_in
 from astragal.series.composition import at_power_and_back, composed, in_whole_powers, stretched
 from astragal.series.conversions import from_sympy, to_sympy
 from astragal.series.deferred import Deferred, deferrable, index_of
-from astragal.series.factored import Factors, plain_scale
-from astragal.series.graph import SeriesNode, has_z, in_order, late_coefficient, terms
+from astragal.series.factored import Factors
+from astragal.series.graph import SeriesNode, has_z, in_order, terms
 from astragal.series.leading import first_term, normalised, searched
 from astragal.series.nodes import (
     MODULUS_WITH_Z,
@@ -33,15 +33,14 @@ from astragal.series.nodes import (
     derived,
     factored,
     is_pole,
-    least,
     listed,
     make,
     mapped,
     rooted,
 )
-from astragal.series.polynomials import WITH_Z, coefficient, integers, polynomial
+from astragal.series.polynomials import WITH_Z, coefficient
 from astragal.series.values import value_at
-from astragal.series.with_z import at_z, function_of_z, without_z
+from astragal.series.with_z import at_z, without_z
 
 _FINEST_DECIMAL = 10**11
 
@@ -121,9 +120,11 @@ class Series(SeriesNode):
         if offset.q != 1:
             raise InputError(f"the series has a factor q^({self._shift}); divide by it first")
         periods, first = divmod(int(offset), step)
-        known, length = (
-            mapped(bound, lambda n: max(-((first - n) // step), 0)) for bound in (self._known, self._length)
-        )
+
+        def kept(count: int) -> int:
+            return max(-((first - count) // step), 0)
+
+        known, length = mapped(self._known, kept), mapped(self._length, kept)
         return derived(operations.DISSECTED, self, step, first, shift=-periods, known=known, length=length)
 
     @keeps_standing
@@ -140,8 +141,11 @@ class Series(SeriesNode):
         TERMS.require(p)
         if self._root > 1:
             raise InputError(f"the series has powers of q^(1/{self._root}); take its compose(q^{self._root}) first")
-        scales = {d: kronecker_symbol(character, d) * Number(d) ** (weight - 1) for d in range(2, p + 1) if p % d == 0}
-        return sum((self.dissect(p // d).compose(q**d) * c for d, c in scales.items() if c), self.dissect(p))
+        total = self.dissect(p)
+        for d in range(2, p + 1):
+            if p % d == 0 and (scale := kronecker_symbol(character, d) * Number(d) ** (weight - 1)):
+                total += self.dissect(p // d).compose(q**d) * scale
+        return total
 
     @keeps_standing
     def z_coefficient(self, power: int) -> Series:
@@ -224,58 +228,14 @@ class Series(SeriesNode):
     def __getitem__(self, index: Any) -> Any:
         """The coefficient of q^index as a Number, or a list of those in a slice. With z, each is a Series in z alone."""
         if isinstance(index, slice):
-            return self._slice(index)
-        if self._root > 1:
-            whole_powers, place = self._arguments[0], exact_rational(index, "an exponent") * self._root
-            if whole_powers._known is not None and place >= (end := whole_powers._shift + whole_powers._known):
-                raise InputError(f"the series is known only below q^{end / self._root}")
-            return whole_powers[place]
-        k = exact_rational(index, "an exponent") - self._shift
-        if has_z(self):
-            return function_of_z(terms(self, int(k.floor()) + 1), int(k) if k.q == 1 else -1)
-        if k.q == 1 and (late := late_coefficient(self, int(k))) is not None:
-            return Number(coefficient(polynomial([late], self._modulus), 0))
-        # Between two powers the answer is 0, but only once the terms so far have been seen to keep in step.
-        value = self._coefficient(int(k.floor()))
-        return Number(value if k.q == 1 else 0)
+            return coefficients_in(self, index)
+        return coefficient_at(self, exact_rational(index, "an exponent"))
 
     def _coefficient(self, position: int) -> fmpq:
         p = terms(self, position + 1)
         return coefficient(p, position) if position >= 0 else fmpq(0)
 
-    def _slice(self, index: slice) -> list[int | Fraction]:
-        if self._root > 1 and self._shift.q != 1 and (tight := normalised(self))._shift != self._shift:
-            return tight._slice(index)
-        if self._shift.q != 1:
-            raise InputError(f"the series has a factor q^({self._shift}); divide by it to list whole powers of q")
-        if index.stop is None and self._known is None and self._length is None:
-            raise InputError("the series has no end: say where the slice stops")
-        shift = int(self._shift.p)
-        start = whole(index.start or 0, "the start of a slice")
-        stop = shift + (self._known or self._length or 0) if index.stop is None else whole(index.stop, "an order")
-        TERMS.require(stop - start)
-        skipped = max(start - shift, 0)
-        p = terms(self, stop - shift)
-        values: list[Any]
-        if has_z(self):
-            values = [function_of_z(p, k - shift) for k in range(start, stop)]
-        else:
-            numerators, denominator = integers(p.right_shift(min(skipped, p.length())) if skipped else p)
-            values = [0] * min(max(shift - start, 0), stop - start)
-            values += (
-                map(operator.index, numerators)
-                if denominator == 1
-                else (_plain(fmpq(c, denominator)) for c in numerators)
-            )
-            values += [0] * (stop - start - len(values))
-        return values[: max(stop - start, 0) : whole(1 if index.step is None else index.step, "the step", 1)]
-
     __iter__ = None  # or Python would index it for ever
-
-    def _modulo_that_of(self, other: Series) -> Series:
-        if self._modulus or not other._modulus:
-            return self
-        return self * _ONE_WITH_Z if has_z(other) else self % other._modulus
 
     def _dropping(self, count: int) -> Series:
         if not count:
@@ -283,33 +243,11 @@ class Series(SeriesNode):
         known, length = (mapped(bound, lambda n: n - count) for bound in (self._known, self._length))
         return derived(operations.DROPPED, self, count, shift=self._shift + count, known=known, length=length)
 
-    def _tight(self) -> Series:
-        """Return the same series; if its terms run out, without the leading zeros that a product would waste."""
-        if self._known is None:
-            return self
-        first = first_term(self)
-        return self._dropping(self._known if first is None else first)
-
     @deferrable("sum")
     @in_whole_powers
     def __add__(self, other: Any) -> Series:
-        if (addend := as_series(_read(other))) is None:
-            return NotImplemented
-        for zero, rest in (self, addend), (addend, self):
-            if zero._length == 0 and (zero._modulus in (0, rest._modulus) or not rest._modulus):
-                return weakened(rest._modulo_that_of(zero), zero._standing)
-        a, b = sorted((self, addend), key=lambda f: f._shift)
-        if (b._shift - a._shift).q != 1:
-            return at_power_and_back(int((b._shift - a._shift).q), Series.__add__, a, b)
-        offset = int(b._shift - a._shift)
-        if a._factors and b._factors and not a._factors.powers and not b._factors.powers:
-            c, d = a._factors.scale, b._factors.scale
-            if offset:
-                return factored(Factors(c, {(plain_scale(-d / c), offset): 1}), a._shift)
-            return factored(Factors(c + d), a._shift) if c + d else constant(fmpq(0))
-        known = least(a._known, None if b._known is None else b._known + offset)
-        length = None if a._length is None or b._length is None else max(a._length, b._length + offset)
-        return derived(operations.ADDED, a, b, offset, shift=a._shift, known=known, length=length)
+        addend = as_series(_read(other))
+        return NotImplemented if addend is None else arithmetic.added(self, addend)
 
     __radd__ = __add__
 
@@ -328,26 +266,8 @@ class Series(SeriesNode):
     @deferrable("product")
     @in_whole_powers
     def __mul__(self, other: Any) -> Series:
-        if (factor := as_series(_read(other))) is None:
-            return NotImplemented
-        if is_pole(self) or is_pole(factor):
-            for side in self, factor:
-                _ = is_pole(side) or normalised(side)  # zero times a pole has no value
-            return POLE
-        if self._factors and factor._factors:
-            product = factored(self._factors * factor._factors, self._shift + factor._shift)
-            if self._length and factor._length:  # a q-binomial is a polynomial, though its factors do not show it
-                product._length = self._length + factor._length - 1
-            return product
-        a, b = self._tight(), factor._tight()
-        if 0 in (a._length, b._length):
-            return derived(operations.MULTIPLIED, a, b, length=0)
-        length = None if a._length is None or b._length is None else a._length + b._length - 1
-        a, b = (a, b) if a._known is None else (b, a)
-        known = least(a._known, b._known)
-        if a._known is None and known is not None and (first := first_term(a)):
-            return a._dropping(first) * b
-        return derived(operations.MULTIPLIED, a, b, shift=a._shift + b._shift, known=known, length=length)
+        factor = as_series(_read(other))
+        return NotImplemented if factor is None else arithmetic.multiplied(self, factor)
 
     __rmul__ = __mul__
 
@@ -360,39 +280,18 @@ class Series(SeriesNode):
     @deferrable("reciprocal")
     @in_whole_powers
     def _reciprocal(self) -> Series:
-        if is_pole(self):
-            return constant(fmpq(0))
-        if self._factors:
-            return factored(self._factors**-1, -self._shift)
-        a = normalised(self)
-        result = derived(operations.INVERTED, a, shift=-a._shift, known=a._known, length=1 if a._length == 1 else None)
-        if not has_z(a):
-            result._denominator *= abs(int(a._coefficient(0).p))
-        return result
+        return arithmetic.reciprocal(self)
 
     @deferrable("power")
     @keeps_standing
     @in_whole_powers
     def __pow__(self, other: Real) -> Series:
         exponent = exact_exponent(other, "the exponent of a series")
-        if is_pole(self) and exponent:
+        if exponent.q == 1:
+            return arithmetic.raised(self, int(exponent))
+        if is_pole(self):
             return self if exponent > 0 else self._reciprocal()
-        if exponent.q != 1:
-            return self._fractional_power(exponent)
-        if self._factors and exponent and self._length == self._factors.length:
-            _ = Number(self._factors.scale) ** exponent  # refuses at once a coefficient that is past the limit
-            return factored(self._factors ** int(exponent), self._shift * exponent)
-        if exponent == 1:
-            return self
-        if exponent < 0:
-            return (self**-exponent)._reciprocal()
-        if exponent == 0:
-            return _ONE_WITH_Z if has_z(self) else constant(fmpq(1))._modulo_that_of(self)
-        a, n = self._tight(), int(exponent)
-        length = mapped(a._length, lambda terms: (terms - 1) * n + 1)
-        if 0 not in (a._length, a._known) and not a._modulus:
-            _ = Number(a._coefficient(0)) ** n  # refuses at once a first coefficient that is past the limit
-        return derived(operations.RAISED, a, n, shift=a._shift * n, known=a._known, length=length)
+        return self._fractional_power(exponent)
 
     def _fractional_power(self, exponent: fmpq) -> Series:
         f = normalised(self._rational_only("a fractional power"))
@@ -415,7 +314,7 @@ class Series(SeriesNode):
         if self is g:
             return True
         if (self._shift - g._shift).q != 1 and 0 not in (self._length, g._length):
-            return self._modulo_that_of(g) == 0 and g._modulo_that_of(self) == 0
+            return arithmetic.in_ring_of(self, g) == 0 and arithmetic.in_ring_of(g, self) == 0
         difference = self - g
         if difference._length is None and difference._known is None:
             return are_equal(self, g)
@@ -500,16 +399,26 @@ def _operand(value: Any) -> Series:
 def as_series(value: Any) -> Series | None:
     if isinstance(value, Series):
         return value
+    if type(value) is int:
+        return _whole_constant(value)
     if not _is_operand(value):
         return None
     series = constant(exact_rational(value, "a coefficient"))
     return weakened(series, standing_of(value)) if isinstance(value, Number) and is_resting(value) else series
 
 
+@lru_cache(maxsize=64)
+def _whole_constant(n: int) -> Series:
+    """The same few come up again and again, as 1 and −1 do in 1 − q."""
+    return constant(fmpq(n))
+
+
 def exact_rational(value: Real, what: str) -> fmpq:
-    rational = fmpq(value) if type(value) is int else rational_of(taken(Number(value)))
-    if rational is None:
-        raise refusal(Number(value), InputError(f"{what} must be an exact rational, not {describe(value)}"))
+    if type(value) is int:
+        return fmpq(value)
+    number = value if isinstance(value, Number) else Number(value)
+    if (rational := rational_of(taken(number))) is None:
+        raise refusal(number, InputError(f"{what} must be an exact rational, not {describe(value)}"))
     return rational
 
 
@@ -521,11 +430,6 @@ def exact_exponent(value: Real, what: str) -> fmpq:
     return exponent
 
 
-def _plain(x: fmpq) -> int | Fraction:
-    return int(x.p) if x.q == 1 else to_fraction(x)
-
-
 q = factored(Factors(fmpq(1)), 1)
 z = make(z_operations.FUNCTION_OF_Z, [fmpq(1)], 1, [fmpq(1)], length=1, modulus=WITH_Z)
 POLE = make(operations.POLE)
-_ONE_WITH_Z = make(z_operations.FUNCTION_OF_Z, [fmpq(1)], 0, [fmpq(1)], length=1, modulus=WITH_Z)

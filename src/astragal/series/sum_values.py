@@ -10,7 +10,7 @@ from astragal.numbers.graph import ball_at, is_complex, is_constant, rational_of
 from astragal.numbers.number import Number, node
 from astragal.numbers.operation import Mode, Operation, Values
 from astragal.series.composition import stretched
-from astragal.series.domains import Domain, term_at
+from astragal.series.domains import Domain, Indices, term_at
 from astragal.series.graph import Value
 from astragal.series.series import Series
 from astragal.series.values import inside, proved_value
@@ -18,6 +18,7 @@ from astragal.series.values import inside, proved_value
 _FIRST_ORDER = 16
 _MOST_TERMS = 20_000
 _MOST_BINOMIALS = 3_000_000
+_AS_BINOMIALS = 1_000  # what any other term counts for
 
 
 def sum_value(x: Number, domain: Domain, term: Any) -> Value | None:
@@ -36,7 +37,10 @@ class _Terms:
 
     def total(self, x: Ball) -> Ball:
         domain = self.domain
-        total, seen, quiet, work, binomials = 0 * x, set(), 0, 0, {}  # type: ignore[var-annotated]
+        total = 0 * x
+        seen: set[Indices] = set()
+        binomials: dict[Any, Ball] = {}
+        quiet, work = 0, 0  # doublings in a row that added nothing, and binomials so far
         for doublings in range(64):
             points = domain.points(domain.least + _FIRST_ORDER * 2**doublings)
             if len(points) > _MOST_TERMS:
@@ -44,7 +48,7 @@ class _Terms:
             size = arb(0)
             for indices, exponent in (point for point in points if point[0] not in seen):
                 series = stretched(term_at(self.term, indices, domain.term is None), domain.root)
-                work += len(series._factors.powers) if series._factors else 1_000
+                work += len(series._factors.powers) if series._factors else _AS_BINOMIALS
                 value = NAN if work > _MOST_BINOMIALS else self._value(series, x, binomials)
                 if not value.is_finite():
                     return NAN

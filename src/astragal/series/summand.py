@@ -7,8 +7,6 @@ from functools import cached_property
 from itertools import islice, product
 from typing import Any
 
-from flint import fmpq
-
 from astragal.analysis.function import called_once
 from astragal.base.errors import AstragalError
 from astragal.base.graphs import walk
@@ -17,9 +15,11 @@ from astragal.numbers.graph import arguments_of, operation_of, taken, variable_o
 from astragal.numbers.number import Number, inf, node, redone
 from astragal.numbers.operation import Operation
 from astragal.numbers.tape import INDEX_OF_A_SERIES, steps_of
+from astragal.series.composition import stretched
 from astragal.series.deferred import CALLS, Deferred, deferred, index_of
-from astragal.series.leading import first_term
+from astragal.series.graph import has_z, terms
 from astragal.series.series import Series, as_series, exact_rational
+from astragal.series.z_operations import parts_of
 
 _TRIED = 8  # terms, and coefficients of each, at which the trace must give what the function does
 _MOST_PRODUCTS = 8
@@ -63,7 +63,10 @@ class Summand:
     def places(self) -> list[int]:
         """The indices on which it depends."""
         steps = [step for scalar in self.scalars.values() for step in scalar]
-        return sorted({arguments_of(step)[1] for step in steps if operation_of(step) is _INDEX} or {0} if steps else ())
+        if not steps:
+            return []
+        among_several = {arguments_of(step)[1] for step in steps if operation_of(step) is _INDEX}
+        return sorted(among_several) or [0]
 
     def constants(self) -> Iterator[Series]:
         """Yield the series in it that depend on no index."""
@@ -107,9 +110,8 @@ class Summand:
         except AstragalError:
             if self._term is None:
                 raise
-        return self._term(
-            *indices
-        )  # a direct call sees some rational values that a graph does not, such as log(100, 10)
+        # A direct call sees some rational values that a graph does not, such as log(100, 10).
+        return self._term(*indices)
 
     def replayed(self, indices: Sequence[Number]) -> Any:
         def replacement(step: Number) -> Number | None:
@@ -166,13 +168,15 @@ def traced(term: Callable[..., Any], starts: Sequence[int | None]) -> Summand | 
     return summand
 
 
-def _sample(function: Callable[..., Any], *arguments: Any) -> list[str] | None:
-    """Return the first few terms of the value, or None if it has none."""
+def _sample(function: Callable[..., Any], *arguments: Any) -> list[Any] | None:
+    """Return the first few terms of the value, in a form to compare, or None if it has none."""
     try:
         if (series := as_series(function(*arguments))) is None:
             return None
-        first = first_term(series, _TRIED)
-        powers: list[fmpq] = [] if first is None else [series._shift + k for k in range(first, _TRIED)]
-        return [f"{power}: {series[power]}" for power in powers]
+        p = terms(stretched(series, series._root), _TRIED)
     except AstragalError:
         return None
+    if p.is_zero():
+        return []
+    coefficients = list(map(parts_of, p.coeffs())) if has_z(series) else p.coeffs()
+    return [series._shift, series._root, *coefficients]

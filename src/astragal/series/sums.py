@@ -61,7 +61,9 @@ def qsum(
     power = trace((lambda *_: exponent) if is_a_number else as_callable(exponent), starts)
     if power is None or isinstance(power.body, Series):
         raise InputError("the exponent must be a polynomial in the indices, such as lambda n: n*(n + 1)/2")
-    return summed(power, starts, constraints, term if term is None else traced(term, starts) or term)
+    if term is not None:
+        term = traced(term, starts) or term
+    return summed(power, starts, constraints, term)
 
 
 def _count_of_indices(function: Any) -> int:
@@ -107,14 +109,16 @@ def summed(exponent: Summand, starts: tuple[int | None, ...], constraints: list[
     domain = _domain(exponent, starts, constraints, term)
     is_assumed = term is not None and domain.term is None
     points = [point_of(piece.region) for piece in domain.pieces]
-    early = [term_at(term, point, is_assumed) for point in points if point is not None and len(points) <= _WRITTEN_OUT]
+    early = []
+    if len(points) <= _WRITTEN_OUT:
+        early = [term_at(term, point, is_assumed) for point in points if point is not None]
     if len(early) == len(points):
         powers = (q ** Number(at_origin(piece.exponent)) for piece in domain.pieces)
         return sum((power * value for power, value in zip(powers, early)), constant(fmpq(0)))
     if is_assumed:
         note("assumed")
     series = make(SUM, domain, term, shift=domain.least * domain.root, denominator=1, modulus=_ring_of(term, starts))
-    _started(series)
+    terms(series, 1)  # a faulty term is reported now
     if domain.root > 1 and (first := first_term(series, _FOR_THE_FIRST_TERM)):
         series = series._dropping(first)  # the first term that is there may have another fractional power
     return rooted(series, domain.root)
@@ -148,11 +152,6 @@ def _ring_of(term: Any, starts: tuple[int | None, ...]) -> int:
     return WITH_Z if any(map(has_z, samples)) else 0
 
 
-def _started(series: Series) -> Series:
-    terms(series, 1)  # a faulty term is reported now
-    return series
-
-
 def _at_z(term: Any, value: Series) -> Any:
     if isinstance(term, Summand):
         return term.with_constants(lambda f: f.at_z(value))
@@ -182,10 +181,12 @@ def multiplied(indices: Indices, factor: OfIndex) -> Series:
     assert indices.start is not None
     starts = (indices.start,)
     summand = factor if isinstance(factor, Summand) else traced(factor, starts)
-    series = _started(make(PRODUCT, indices, summand or factor, modulus=_ring_of(summand or factor, starts)))
+    factor = summand or factor
+    series = make(PRODUCT, indices, factor, modulus=_ring_of(factor, starts))
+    terms(series, 1)  # a faulty factor is reported now
 
     def check(index: int) -> None:
-        _factor_at(summand or factor, index, int(indices.exponent(index).ceil()), series._modulus)
+        _factor_at(factor, index, int(indices.exponent(index).ceil()), series._modulus)
 
     exponent = trace(lambda n: sum(Number(c) * n**k for k, c in enumerate(indices.coefficients)), starts)
     if summand is None or exponent is None or not is_a_product(summand, indices.start, exponent, check):
@@ -218,7 +219,7 @@ def _product(n: int, modulus: int, indices: Indices, factor: OfIndex) -> Poly:
     scale, exponent = fmpq(1), indices.exponent
     powers: dict[tuple[fmpq | int, int], int] = {}
     others = []
-    for index in track([index for run in indices.below(fmpq(n)) for index in run], "multiplying factors"):
+    for index in track(indices.below(fmpq(n)), "multiplying factors"):
         f = _factor_at(factor, index, min(int(exponent(index).ceil()), n), modulus)
         if f._factors is None or f._shift != 0:
             others.append(_from_zero(f, n, modulus))
@@ -238,7 +239,7 @@ def lambert(coefficient: OfIndex) -> Series:
     [0, 1, 3, 4, 7, 6, 12]
     """
     series = make(LAMBERT, traced(coefficient, (1,)) or coefficient)
-    terms(series, 2)
+    terms(series, 2)  # a faulty coefficient is reported now
     return series
 
 

@@ -22,25 +22,27 @@ class Addend(NamedTuple):
 def telescoped(addends: list[Addend], n: int, modulus: int) -> Poly:
     """Return the sum modulo q^n. Neighbours in the list should be alike, and each offset is from 0 to n − 1."""
     total = polynomial([], modulus)
-    for run in _rising_runs(addends):
-        total += _rising(run, n, modulus)
+    for run in _monotone_runs(addends):
+        is_rising = run[0].offset <= run[-1].offset
+        total += _rising(run if is_rising else run[::-1], n, modulus)
     return total
 
 
-def _rising_runs(addends: list[Addend]) -> Iterator[list[Addend]]:
+def _monotone_runs(addends: list[Addend]) -> Iterator[list[Addend]]:
     run: list[Addend] = []
     for addend in addends:
         if run and (addend.offset - run[-1].offset) * (run[-1].offset - run[0].offset) < 0:
-            yield run if run[0].offset <= run[-1].offset else run[::-1]
+            yield run
             run = []
         run.append(addend)
     if run:
-        yield run if run[0].offset <= run[-1].offset else run[::-1]
+        yield run
 
 
 def _rising(run: list[Addend], n: int, modulus: int) -> Poly:
     """As r₀·(1 + r₁·(1 + …)), for the ratios r."""
-    steps = [(run[0].offset, run[0].factors), *((b.offset - a.offset, b.factors / a.factors) for a, b in pairwise(run))]
+    steps = [(run[0].offset, run[0].factors)]
+    steps += [(b.offset - a.offset, b.factors / a.factors) for a, b in pairwise(run)]
     if len(steps) <= 4 * isqrt(n) and all(addend.rest is None for addend in run):
         return _by_splitting(steps, n, modulus)
     total = polynomial([], modulus)

@@ -10,7 +10,7 @@ from astragal.base.errors import InputError
 from astragal.base.graphs import walk
 from astragal.series import operations, z_operations
 from astragal.series.composition import in_whole_powers
-from astragal.series.graph import SeriesNode, SeriesOperation, has_z, terms
+from astragal.series.graph import SeriesOperation, has_z, inputs_of, terms
 from astragal.series.leading import normalised
 from astragal.series.nodes import MODULUS_WITH_Z, constant, derived, make, power_of_q
 from astragal.series.polynomials import WITH_Z, Poly
@@ -25,6 +25,10 @@ def function_of_z(p: Poly, position: int) -> Series:
     if position < 0 or p[position].is_zero():
         return constant(fmpq(0))
     return make(z_operations.FUNCTION_OF_Z, *z_operations.parts_of(p.coefficient(position)), length=1, modulus=WITH_Z)
+
+
+def one_with_z() -> Series:
+    return make(z_operations.FUNCTION_OF_Z, [fmpq(1)], 0, [fmpq(1)], length=1, modulus=WITH_Z)
 
 
 @in_whole_powers
@@ -58,9 +62,7 @@ def _substituted(series: Series, value: Series) -> Series:
     """Do again what made the series. That gives the value of the function, also where its terms cannot be added up."""
 
     def inputs(node: Any) -> list[Any]:
-        if node._operation in _WITH_ITS_OWN_VALUE:
-            return []
-        return [a for a in node._arguments if isinstance(a, SeriesNode)]
+        return [] if node._operation in _WITH_ITS_OWN_VALUE else inputs_of(node)
 
     results: dict[int, Any] = {}
     for node in walk(series, inputs, lambda node: not has_z(node)):

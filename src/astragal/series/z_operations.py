@@ -1,6 +1,7 @@
 """The operations on series nodes that bring z in, or take it out. See graph.py for the protocol."""
 
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 from flint import fmpq, fmpq_poly
@@ -73,9 +74,12 @@ def pochhammer_terms(n: int, modulus: int, a: SeriesNode, base: SeriesNode) -> S
     """Euler's sum Σ (−a)^j·base^(j(j−1)/2)/(base; base)_j, for positive whole powers of q in both."""
     first, ratio = (yield a, n, WITH_Z), (yield base, n, WITH_Z)
     one = polynomial([1], WITH_Z)
-    total, term, offset, power, j = one, one, 0, one, 0  # the term is over q^offset, and the power of the base too
-    while (offset := offset + int(a._shift + j * base._shift)) < n:
-        j, length = j + 1, n - offset
+    total = term = power = one  # the term and the power of the base are without their powers of q
+    offset = 0
+    for j in count(1):
+        offset += int(a._shift + (j - 1) * base._shift)
+        if (length := n - offset) <= 0:
+            break
         term = times(times(term, first, length), power, length) * -1
         power = times(power, ratio, length)
         term = times(term, inverse(one - power.left_shift(min(j * int(base._shift), length)), length), length)

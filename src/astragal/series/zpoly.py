@@ -179,6 +179,5 @@ def _unpacked(p: fmpq_poly, count: int, stride: int) -> list[fmpq_poly]:
     if count == 1:
         return [p]
     half = count // 2
-    return _unpacked(p.truncate(half * stride), half, stride) + _unpacked(
-        p.right_shift(half * stride), count - half, stride
-    )
+    low, high = p.truncate(half * stride), p.right_shift(half * stride)
+    return _unpacked(low, half, stride) + _unpacked(high, count - half, stride)

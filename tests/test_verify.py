@@ -173,3 +173,38 @@ def test_the_commands(astragal, tmp_path):
     assert astragal("verify", file, tmp_path / "absent").code == 2
     assert astragal("prove", 5, 7, "--effort", 100, "--out", file).code == 3
     assert astragal("verify", file).code == 0
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"limit": "1/" + "7" * 10**6},
+        {"start": "7" * 10**6},
+        {"recurrence": [1, "7" * 10**6]},
+        {"generators": [[1, 2, 3, "7" * 10**6]]},
+        {"generators": [[1, 2, 3, 4]] * 9},
+        {"weights": [[1] * 9]},
+        {"word": [2, 2, 2, 4] * 10**5},
+        {"dice": list(range(1, 2000))},
+    ],
+    ids=lambda changes: next(iter(changes)),
+)
+def test_a_long_list_or_number_is_refused_before_it_is_read(changes):
+    with pytest.raises(Malformed, match=f"past this checker's limits: a .* in '{next(iter(changes))}'"):
+        verify(SAMPLES[2, 4] | changes)
+
+
+def test_padding_the_word_earns_no_steps():
+    with pytest.raises(Malformed, match="at most 50,000 steps"):
+        verify(SAMPLES[2, 4] | {"start": 100_001, "word": [2, 2, 2, 4] * 5_000})
+
+
+def test_false_digits_in_the_limit_earn_no_steps(monkeypatch):
+    monkeypatch.setattr("astragal.verify.FREE_STEPS", 100)
+    with pytest.raises(Invalid, match="limit does not follow"):
+        verify(SAMPLES[2, 4] | {"start": 10_001, "word": [4], "limit": f"{2**2000}/{3**1262}"})
+
+
+def test_a_true_limit_lies_within_each_window(monkeypatch):
+    monkeypatch.setattr("astragal.verify.FREE_STEPS", 100)
+    assert verify(json.loads((ROOT / "proofs/certificates/3-6.json").read_text())) is None

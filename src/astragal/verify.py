@@ -18,16 +18,21 @@ Exit status: 0 if every certificate is valid, 1 if one is invalid, 2 if one cann
 import json
 import re
 import sys
+from collections import Counter
 from math import gcd, lcm
 from pathlib import Path
 from typing import Any
 
 MOST_SIDES = 1_000  # and the largest face
+MOST_ENTRIES = 250_000  # in the word, and in the list of dice with faces
 MOST_STEPS = 10_000_000
-TOO_LARGE = "the certificate is past this checker's limits"
+MOST_DIGITS = 20  # in a count, a die or a face
+# The other numbers are minors of windows. Each may have so many digits, for each place in a window and each step.
+DIGITS_PER_STEP, SPARE_STEPS = 10, 1_000
 # The work grows as the square of a run of steps. A true limit gains digits at every step, so a long run must be earned.
 FREE_STEPS, STEPS_PER_DIGIT = 50_000, 20
 FREE_SIDES = 100  # a longer window makes each step dearer, so fewer are free
+TOO_LARGE = "the certificate is past this checker's limits"
 
 Window = list[int]
 Die = list[int]  # minus each face above 0: the places in a window that a roll leads to
@@ -61,7 +66,8 @@ def play(window: Window, die: Die) -> Window:
 
 
 def are_alike(a: Die, b: Die) -> bool:
-    return all(a.count(place) * len(b) == b.count(place) * len(a) for place in {*a, *b})
+    in_a, in_b = Counter(a), Counter(b)
+    return all(in_a[place] * len(b) == in_b[place] * len(a) for place in {*a, *b})
 
 
 def is_combination(window: Window, weights: list[int], generators: list[Window]) -> bool:
@@ -76,63 +82,100 @@ def is_combination(window: Window, weights: list[int], generators: list[Window])
 
 def verify(certificate: Any) -> None:
     """Return if the certificate proves its claims. Otherwise raise Invalid, or Malformed."""
-    c = _fields(certificate)
-    generators, weights, recurrence = c["generators"], c["weights"], c["recurrence"]
+    c = _short_fields(certificate)
     faces, word = _faces_and_word(c)
     stride = gcd(*(face for die in faces for face in die))
     require(c["has_limit"] or stride > 1, "there is a limit, since the faces have no common factor")
     require(not c["has_limit"] or stride == 1, f"there is no limit, since every face is a multiple of {stride}")
+    require(c["start"] >= 1 and c["repeats"] >= 1, "start and repeats must be positive")
     dice = [[-face // stride for face in die if face] for die in faces]
     size = max(map(max, faces)) // stride
-    require(c["start"] >= 1 and c["repeats"] >= 1, "start and repeats must be positive")
-    require(all(len(g) == size for g in generators), "each generator needs as many entries as a window")
-    require(len(weights) == len(generators) + 1, "there must be weights for the window and for each generator")
-    require(len(recurrence) <= size + 1, "this checker takes a recurrence only one longer than a window", Malformed)
-    first, p = c["start"] - 1, len(word)
-    steps = first + p * (len(recurrence) + c["repeats"] * len(generators))
-    require(steps <= MOST_STEPS, TOO_LARGE, Malformed)
-    digits = sum((part // (gcd(*c["limit"]) or 1)).bit_length() for part in c["limit"]) // 3  # in lowest terms
-    free = FREE_STEPS * FREE_SIDES // max(FREE_SIDES, size)
-    earned = max(free, STEPS_PER_DIGIT * (digits + p))
-    too_long = f"with so short a limit, this checker plays at most {earned:,} steps for 'start' or 'repeats'"
-    require(max(first, p * c["repeats"]) <= earned, too_long, Malformed)
 
-    # Best play from the beginning, keeping the window and its denominator at `first`, `first` + p, …
-    window, denominator, choices, kept = [0] * (size - 1) + [1], 1, [], []
-    for n in range(first + p * max(len(recurrence) - 1, 1) + 1):
+    c |= _long_fields(certificate, c, size)
+    require(all(len(g) == size for g in c["generators"]), "each generator needs as many entries as a window")
+    require(
+        len(c["weights"]) == len(c["generators"]) + 1, "there must be weights for the window and for each generator"
+    )
+    require(sum(c["recurrence"]) != 0 and c["limit"][1] > 0, "the recurrence or the limit divides by zero")
+    _require_earned_steps(c, size)
+
+    choices, kept = _best_play(c, dice, word, size)
+    cycle = choices[c["start"] - 1 :][: len(word)]
+    if not all(are_alike(dice[0], die) for die in dice[1:]):  # else there is nothing to choose
+        _check_cone(c, dice, word, cycle, kept[0][0])
+    _check_limit(c, kept)
+    _check_period(c, choices, cycle, len(dice), stride)
+
+
+def _free_steps(size: int) -> int:
+    return FREE_STEPS * FREE_SIDES // max(FREE_SIDES, size)
+
+
+def _require_earned_steps(c: dict[str, Any], size: int) -> None:
+    first, p = c["start"] - 1, len(c["word"])
+    steps = first + p * (len(c["recurrence"]) + c["repeats"] * len(c["generators"]))
+    require(steps <= MOST_STEPS, TOO_LARGE, Malformed)
+    run, free = max(first, p * c["repeats"]), _free_steps(size)
+    if run <= free:
+        return
+    common = gcd(*c["limit"])
+    digits = sum((part // common).bit_length() for part in c["limit"]) // 3
+    earned = max(free, STEPS_PER_DIGIT * digits, min(STEPS_PER_DIGIT * (digits + p), FREE_STEPS))
+    too_long = f"with so short a limit, this checker plays at most {earned:,} steps for 'start' or 'repeats'"
+    require(run <= earned, too_long, Malformed)
+
+
+def _best_play(
+    c: dict[str, Any], dice: list[Die], word: list[int], size: int
+) -> tuple[list[list[int]], list[tuple[Window, int]]]:
+    """Return the best dice at each step; and the window with its denominator before `start`, and whole words later."""
+    first, p, free = c["start"] - 1, len(word), _free_steps(size)
+    top, bottom = c["limit"]
+    window, denominator = [0] * (size - 1) + [1], 1
+    choices, kept = [], []
+    for n in range(first + p * max(len(c["recurrence"]) - 1, 1) + 1):
         if n >= first and (n - first) % p == 0:
             kept.append((window, denominator))
+        if n > 0 and n % free == 0:  # a true limit lies within every window, so false digits earn no more steps
+            require(min(window) * bottom <= top * denominator <= max(window) * bottom, "the limit does not follow")
         choices.append(best_dice(window, dice))
         if first <= n < first + p:
             require(word[n - first] in choices[n], "the word is not best play from the start")
         die = dice[choices[n][0]]
         window, denominator = play(window, die), denominator * len(die)
-    cycle = choices[first : first + p]
+    return choices, kept
 
-    if not all(are_alike(dice[0], die) for die in dice[1:]):  # else there is nothing to choose
-        require(is_combination(kept[0][0], weights[0], generators), "the window at the start is not in the cone")
-        # In format 2 more dice may tie on the later generators, provided that the first never loses its weight.
-        is_led = c["format"] == 2 and generators and weights[0][0] > 0 and weights[1][:1] > [0]
-        for number, window in enumerate(generators, 1):
-            for place, best in zip(word * c["repeats"], cycle * c["repeats"]):
-                found = best_dice(window, dice)
-                agrees = set(found) >= set(best) if is_led and number > 1 else found == best
-                require(agrees, f"other dice are best on generator {number}")
-                window = play(window, dice[place])
-            require(is_combination(window, weights[number], generators), f"generator {number} leaves the cone")
 
-    # If Σ μᵢ·windowᵢ is the constant K, it stays K one word later, and so for ever: K = L·Σ μᵢ.
-    numerator, limit_denominator = c["limit"]
-    require(sum(recurrence) != 0 and limit_denominator > 0, "the recurrence or the limit divides by zero")
+def _check_cone(c: dict[str, Any], dice: list[Die], word: list[int], cycle: list[list[int]], start: Window) -> None:
+    generators, weights = c["generators"], c["weights"]
+    require(is_combination(start, weights[0], generators), "the window at the start is not in the cone")
+    # In format 2 more dice may tie on the later generators, provided that the first never loses its weight.
+    is_led = c["format"] == 2 and generators and weights[0][0] > 0 and weights[1][:1] > [0]
+    for number, window in enumerate(generators, 1):
+        for place, best in zip(word * c["repeats"], cycle * c["repeats"]):
+            found = best_dice(window, dice)
+            agrees = set(found) >= set(best) if is_led and number > 1 else found == best
+            require(agrees, f"other dice are best on generator {number}")
+            window = play(window, dice[place])
+        require(is_combination(window, weights[number], generators), f"generator {number} leaves the cone")
+
+
+def _check_limit(c: dict[str, Any], kept: list[tuple[Window, int]]) -> None:
+    """If Σ μᵢ·windowᵢ is the constant K, it stays K one word later, and so for ever: K = L·Σ μᵢ."""
+    (top, bottom), recurrence = c["limit"], c["recurrence"]
     common = kept[-1][1]
     scaled = [[mu * (common // scale) * value for value in window] for mu, (window, scale) in zip(recurrence, kept)]
-    constant = numerator * sum(recurrence) * common
-    require(all(sum(column) * limit_denominator == constant for column in zip(*scaled)), "the limit does not follow")
+    constant = top * sum(recurrence) * common
+    require(all(sum(column) * bottom == constant for column in zip(*scaled)), "the limit does not follow")
 
+
+def _check_period(c: dict[str, Any], choices: list[list[int]], cycle: list[list[int]], count: int, stride: int) -> None:
+    """There are `count` dice."""
+    first, p = c["start"] - 1, len(cycle)
     period = next(k for k in range(1, p + 1) if p % k == 0 and cycle[k:] == cycle[:-k])
     while first > 0 and choices[first - 1] == choices[first - 1 + period]:
         first -= 1
-    if any(len(best) < len(dice) for best in cycle):  # else all dice tie, on the multiples as between them
+    if any(len(best) < count for best in cycle):  # else all dice tie, on the multiples as between them
         period *= stride
     require(c["period"] == period, f"the least period is {period}")
     require(c["period_start"] == first * stride + 1, f"the period starts at {first * stride + 1}")
@@ -147,39 +190,57 @@ def _faces_and_word(c: dict[str, Any]) -> tuple[list[list[int]], list[int]]:
         faces = [list(range(1, sides + 1)) for sides in names]
     else:
         faces, names = c["faces"], range(len(c["faces"]))
-        require(
-            faces and all(any(die) and min(die) >= 0 for die in faces), "a die needs a face above 0, and none below"
-        )
-        require(all(max(len(die), *die) <= MOST_SIDES for die in faces), TOO_LARGE, Malformed)
-    require(c["word"] and set(c["word"]) <= set(names), "the word must be a non-empty list of these dice")
-    return faces, [names.index(name) for name in c["word"]]
+        are_dice = faces and all(any(die) and min(die) >= 0 for die in faces)
+        require(are_dice, "a die needs a face above 0, and none below")
+        require(max(map(max, faces)) <= MOST_SIDES, TOO_LARGE, Malformed)
+    places = {name: place for place, name in enumerate(names)}
+    require(c["word"] and set(c["word"]) <= set(places), "the word must be a non-empty list of these dice")
+    return faces, [places[name] for name in c["word"]]
 
 
-def _fields(certificate: Any) -> dict[str, Any]:
+def _short_fields(certificate: Any) -> dict[str, Any]:
+    """Read the fields whose numbers are short. They say how long the others can be."""
     require(isinstance(certificate, dict), "a certificate is a JSON object", Malformed)
     require(certificate.get("format") in (1, 2), "this checker reads formats 1 and 2", Malformed)
-    depths = dict.fromkeys(("format", "period", "period_start", "start", "repeats"), 0)
-    depths |= {"word": 1, "recurrence": 1, "generators": 2, "weights": 2}
-    depths |= {"dice": 1} if certificate["format"] == 1 else {"faces": 2}
+    lengths: dict[str, list[int]] = {name: [] for name in ("format", "period", "period_start", "start", "repeats")}
+    lengths["word"] = [MOST_ENTRIES]
+    lengths |= {"dice": [MOST_SIDES]} if certificate["format"] == 1 else {"faces": [MOST_ENTRIES, MOST_SIDES]}
     has_limit = certificate["format"] == 1 or certificate.get("limit", "") is not None
-    key = "limit" if has_limit else "limit_on_multiples"
-    odd = set(certificate) ^ {*depths, "limit", key}
+    odd = set(certificate) ^ {*lengths, "recurrence", "generators", "weights", "limit", _limit_field(has_limit)}
     require(not odd, f"missing or unknown fields: {sorted(odd)!a}", Malformed)
+    fields = {name: _integers(certificate[name], name, most, MOST_DIGITS) for name, most in lengths.items()}
+    return fields | {"has_limit": has_limit}
+
+
+def _long_fields(certificate: dict[str, Any], c: dict[str, Any], size: int) -> dict[str, Any]:
+    """Read the others. A cone needs at most two generators for each place in a window."""
+    require(c["start"] + len(c["word"]) * c["repeats"] <= MOST_STEPS, TOO_LARGE, Malformed)
+    steps = c["start"] + len(c["word"]) * (c["repeats"] + size)
+    digits = DIGITS_PER_STEP * size * (steps + SPARE_STEPS)
+    lengths = {"recurrence": [size + 1], "generators": [2 * size, MOST_SIDES], "weights": [2 * size + 1, 2 * size]}
+    fields = {name: _integers(certificate[name], name, most, digits) for name, most in lengths.items()}
+    key = _limit_field(c["has_limit"])
     require(isinstance(certificate[key], str), "the limit must be a fraction in quotes", Malformed)
     top, slash, bottom = certificate[key].partition("/")
-    fields = {name: _integers(certificate[name], depth, name) for name, depth in depths.items()}
-    return fields | {"limit": _integers([top, bottom if slash else 1], 1, key), "has_limit": has_limit}
+    return fields | {"limit": _integers([top, bottom if slash else 1], key, [2], digits)}
 
 
-def _integers(value: Any, depth: int, name: str) -> Any:
-    """Read an integer, written as a number or in quotes, inside `depth` lists."""
-    if depth:
+def _limit_field(has_limit: bool) -> str:
+    return "limit" if has_limit else "limit_on_multiples"
+
+
+def _integers(value: Any, name: str, lengths: list[int], digits: int) -> Any:
+    """Read an integer of at most so many digits, as a number or in quotes, inside lists of at most these lengths."""
+    if lengths:
         require(isinstance(value, list), f"'{name}' needs a list", Malformed)
-        return [_integers(item, depth - 1, name) for item in value]
-    if type(value) is int:
-        return value
-    require(isinstance(value, str) and re.fullmatch("-?[0-9]+", value), f"'{name}' needs integers", Malformed)
-    return -_natural(value[1:]) if value[0] == "-" else _natural(value)
+        require(len(value) <= lengths[0], f"{TOO_LARGE}: a list in '{name}' is longer than {lengths[0]:,}", Malformed)
+        return [_integers(item, name, lengths[1:], digits) for item in value]
+    text = str(value) if type(value) is int else value
+    if not isinstance(text, str) or not re.fullmatch("-?[0-9]+", text):
+        raise Malformed(f"'{name}' needs integers")
+    if len(text.lstrip("-")) > digits:
+        raise Malformed(f"{TOO_LARGE}: a number in '{name}' has more than {digits:,} digits")
+    return -_natural(text[1:]) if text[0] == "-" else _natural(text)
 
 
 def _natural(digits: str) -> int:

@@ -147,6 +147,9 @@ def test_a_die_that_would_be_better_is_noticed():
         {"radius": 1.5},
         {"limit_between": [0, 1]},
         {"dice": [7, 1000]},
+        {"radius": 10**600},
+        {"rules": [[0, 1]] * 5001},
+        {"ends": [[1] * 31] * 2},
         {"rules": [[i, i] for i in range(1, 40)]},
     ],
 )

@@ -17,12 +17,14 @@ import json
 import re
 import sys
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate
 from operator import mul
 from pathlib import Path
 from typing import Any, NamedTuple
 
-MOST_SIDES, MOST_RULES, MOST_STEPS = 30, 5_000, 10_000_000
+MOST_SIDES, MOST_RULES, MOST_STEPS, MOST_DIGITS = 30, 5_000, 10_000_000, 600
+TOO_LARGE = "the certificate is past this checker's limits"
 BITS = 1_200
 RUN, RUN_BITS = 400, 480  # so many steps are played at once, from so many leading bits
 LIMIT_STEPS = 1_000
@@ -89,13 +91,19 @@ class Words:
         for symbol, rule in self.parts.items():
             require(len(rule) == 2 and min(rule) >= 0 and max(rule) < symbol, "a rule must join two earlier symbols")
             self.lengths.append(self.lengths[rule[0]] + self.lengths[rule[1]])
-            require(self.lengths[-1] <= MOST_STEPS, "a word is past this checker's limits", Malformed)
-        self.matrices = [step(die, dice[-1]) for die in dice]
+            require(self.lengths[-1] <= MOST_STEPS, f"{TOO_LARGE}: a word is longer than {MOST_STEPS:,}", Malformed)
         self.runs = {symbol: bytes([die]) for symbol, die in enumerate(dice)}  # the words of at most RUN dice
         for symbol, (first, second) in self.parts.items():
-            self.matrices.append(times(self.matrices[second], self.matrices[first]))
             if self.lengths[symbol] <= RUN:
                 self.runs[symbol] = self.runs[first] + self.runs[second]
+
+    @cached_property
+    def matrices(self) -> list[Ball]:
+        """These are dear, so they wait for the quick checks."""
+        matrices = [step(die, self.dice[-1]) for die in self.dice]
+        for first, second in self.parts.values():
+            matrices.append(times(matrices[second], matrices[first]))
+        return matrices
 
     def spelt(self, symbol: int) -> bytes:
         if symbol in self.runs:
@@ -148,7 +156,7 @@ def verify(certificate: Any) -> None:
     dice, ends, radius, opening, cycle = c["dice"], c["ends"], c["radius"], c["opening"], c["cycle"]
     require(dice and dice[0] >= 2 and dice == sorted(set(dice)), "the dice must increase, from 2 or more")
     size = dice[-1]
-    require(size <= MOST_SIDES and len(c["rules"]) <= MOST_RULES, "it is past this checker's limits", Malformed)
+    require(size <= MOST_SIDES, f"{TOO_LARGE}: a die has more than {MOST_SIDES} sides", Malformed)
     require([len(end) for end in ends] == [size - 1] * 2, f"there must be two ends, of {size - 1} entries each")
     require(radius > 0, "the radius must be positive")
     words = Words(dice, c["rules"])
@@ -180,29 +188,33 @@ def verify(certificate: Any) -> None:
 
 
 def _fields(certificate: Any) -> dict[str, Any]:
-    depths = dict.fromkeys(("format", "period", "period_start", "opening", "cycle", "radius"), 0)
-    depths |= {"dice": 1, "rules": 2, "ends": 2}
+    lengths: dict[str, list[int]] = {"dice": [MOST_SIDES], "rules": [MOST_RULES, MOST_SIDES], "ends": [MOST_SIDES] * 2}
+    lengths |= {name: [] for name in ("format", "period", "period_start", "opening", "cycle", "radius")}
     require(isinstance(certificate, dict), "a certificate is a JSON object", Malformed)
     is_ours = (certificate.get("kind"), certificate.get("format")) == ("long period", 1)
     require(is_ours, "this checker reads format 1 of the kind 'long period'", Malformed)
-    odd = set(certificate) ^ {*depths, "kind", "limit_between"}
+    odd = set(certificate) ^ {*lengths, "kind", "limit_between"}
     require(not odd, f"missing or unknown fields: {sorted(odd)!a}", Malformed)
     bounds = certificate["limit_between"]
     is_pair = isinstance(bounds, list) and len(bounds) == 2
-    are_decimals = is_pair and all(isinstance(x, str) and re.fullmatch(r"[01]\.[0-9]{1,600}", x) for x in bounds)
+    decimal = re.compile(rf"[01]\.[0-9]{{1,{MOST_DIGITS}}}")
+    are_decimals = is_pair and all(isinstance(x, str) and decimal.fullmatch(x) for x in bounds)
     require(are_decimals, "'limit_between' needs two decimals in quotes", Malformed)
-    fields = {name: _integers(certificate[name], depth, name) for name, depth in depths.items()}
+    fields = {name: _integers(certificate[name], name, most) for name, most in lengths.items()}
     return fields | {"limit_between": [Fraction(bound) for bound in bounds]}
 
 
-def _integers(value: Any, depth: int, name: str) -> Any:
-    """Read an integer, written as a number or in quotes, inside `depth` lists."""
-    if depth:
+def _integers(value: Any, name: str, lengths: list[int]) -> Any:
+    """Read an integer, written as a number or in quotes, inside lists of at most these lengths."""
+    if lengths:
         require(isinstance(value, list), f"'{name}' needs a list", Malformed)
-        return [_integers(item, depth - 1, name) for item in value]
-    is_integer = type(value) is int or (isinstance(value, str) and re.fullmatch("-?[0-9]{1,600}", value))
-    require(is_integer, f"'{name}' needs integers", Malformed)
-    return int(value)
+        require(len(value) <= lengths[0], f"{TOO_LARGE}: a list in '{name}' is longer than {lengths[0]:,}", Malformed)
+        return [_integers(item, name, lengths[1:]) for item in value]
+    text = str(value) if type(value) is int else value
+    require(isinstance(text, str) and re.fullmatch("-?[0-9]+", text), f"'{name}' needs integers", Malformed)
+    too_long = f"{TOO_LARGE}: a number in '{name}' has more than {MOST_DIGITS} digits"
+    require(len(text.lstrip("-")) <= MOST_DIGITS, too_long, Malformed)
+    return int(text)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -209,9 +209,8 @@ class Formula:
         unit = times(self.top, {Term(-power): 1 / c})
         term, *others = unit
         if not others and not term.atoms:
-            return Formula(
-                times(in_front, {Term(0, periodic(len(term.e), lambda k: term.e[k] * n)): Fraction(1)}), factors
-            )
+            e = periodic(len(term.e), lambda k: term.e[k] * n)
+            return Formula(times(in_front, {Term(0, e): Fraction(1)}), factors)
         base = frozenset(unit.items())
         return Formula(in_front, factors | {base: factors.get(base, 0) + n})
 
@@ -475,9 +474,8 @@ def triple_product(g: int, period: int, n: int) -> list[int]:
 
 
 def product_series(e: Exponents, n: int, modulus: int) -> list[Any]:
-    size = n * isqrt(
-        n * (1 + sum(abs(int(x)) for x in e) // len(e))
-    )  # the coefficients have about √(n·mean |e|) digits
+    mean = 1 + sum(abs(int(x)) for x in e) // len(e)
+    size = n * isqrt(n * mean)  # the coefficients have about √(n·mean |e|) digits
     limit(0 if modulus else size, MOST_PACKED_DIGITS, "digits in a series")
     if not is_modular(e) or (any(split(e)[1]) and size <= 500_000):
         return _by_recurrence(e, n)
@@ -513,11 +511,10 @@ def denominator(term: Term) -> int:
     """An integer that clears the term's denominators, which come from Eisenstein series."""
     total = 1
     for atom, n in term.atoms:
-        own = (
-            denominator(atom.inner)
-            if isinstance(atom.inner, Term)
-            else (2 * atom.inner / bernoulli(atom.inner)).denominator
-        )
+        if isinstance(atom.inner, Term):
+            own = denominator(atom.inner)
+        else:
+            own = (2 * atom.inner / bernoulli(atom.inner)).denominator
         limit(n * (own - 1).bit_length(), 10**6, "bits")
         total *= own**n
     return total
@@ -561,9 +558,11 @@ def first_failure(total: Sum, last: Rational, modulus: int) -> tuple[Fraction, R
         if (start := int(term.power - lowest)) < count:
             whole = int(scale * common)
             sums[start:] = [x + whole * c for x, c in zip(sums[start:], series(term, count - start, modulus))]
-    return next(
-        ((Fraction(x) / common, lowest + k) for k, x in enumerate(sums) if (x % modulus if modulus else x)), None
-    )
+    for k, x in enumerate(sums):
+        remainder = x % modulus if modulus else x
+        if remainder:
+            return Fraction(x) / common, lowest + k
+    return None
 
 
 def first_term(total: Sum) -> tuple[Fraction, Rational]:
@@ -758,11 +757,8 @@ def verify(certificate: Any) -> None:
     """Return if the certificate proves its claim. Otherwise raise Invalid, or Malformed."""
     Work.steps = 0
     _require_fields(certificate, _CLAIM)
-    require(
-        (certificate["format"], certificate["kind"]) == (1, "q-series"),
-        "this checker reads q-series, format 1",
-        Malformed,
-    )
+    is_ours = (certificate["format"], certificate["kind"]) == (1, "q-series")
+    require(is_ours, "this checker reads q-series, format 1", Malformed)
     modulus = certificate["modulus"]
     require(modulus == 0 or 2 <= modulus < 2**63, "the modulus must be 0, or from 2 to 2^63", Malformed)
     difference = _difference(certificate)

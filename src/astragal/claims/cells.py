@@ -5,7 +5,7 @@ from typing import Any
 
 from flint import fmpq
 
-from astragal.base.errors import Ambiguous, InputError, Undecided, shortened
+from astragal.base.errors import Ambiguous, DomainError, InputError, Undecided, shortened
 from astragal.claims.differences import number_in
 from astragal.claims.equal import Depth, judge_equal
 from astragal.claims.findings import Finding, combined
@@ -34,7 +34,7 @@ def judge_cell(value: Any, text: str) -> Finding:
     """A finding that is false has the right value."""
     value = plain(value)
     if value is None:
-        return Finding("false", right="left empty") if re.search("[0-9]", text) else Finding("exact")
+        return _as_missing(text)
     if isinstance(value, bool) and text.lower() in _TRUTHS:
         is_right = value == _TRUTHS[text.lower()]
         return Finding("exact") if is_right else Finding("false", right=present(value).cell(Style()).raw)
@@ -45,6 +45,12 @@ def judge_cell(value: Any, text: str) -> Finding:
     if isinstance(value, _SEQUENCES) and not any(isinstance(item, _SEQUENCES) for item in value):
         return _as_a_list(value, text)
     return _as_written(value, text)
+
+
+def _as_missing(text: str) -> Finding:
+    """A table may have any words for None, such as "n.d."."""
+    is_a_value = re.search(r"[0-9\\]", text) or text.lower() in _TRUTHS
+    return Finding("false", right="left empty") if is_a_value else Finding("agrees")
 
 
 def _as_a_number(x: Number, text: str) -> Finding:
@@ -77,7 +83,11 @@ def _with_percent_shared(x: Number, text: str) -> str:
 
 
 def _as_a_formula(x: Number, text: str) -> Finding:
-    finding = judge_equal(x, evaluate(from_latex(text)), Depth())
+    try:
+        stated = evaluate(from_latex(text))
+    except DomainError:  # the cell's, and not the value's
+        return Finding("false", right=str(x))
+    finding = judge_equal(x, stated, Depth())
     if finding.verdict != "false":
         return finding
     if re.search(r"\.[0-9]", text):
@@ -104,6 +114,8 @@ def _as_a_list(values: Any, text: str) -> Finding:
         finding = combined((item, judge_cell(value, item.strip())) for value, item in zip(values, items))
         if finding.verdict != "false":
             return finding
+    elif not all(re.fullmatch(r"[\w./-]+", item) for item in items):
+        raise Undecided("the cell is no plain list with commas")
     return Finding("false", right=present(values).cell(Style()).raw)
 
 

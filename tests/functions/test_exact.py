@@ -5,15 +5,16 @@ from math import floor
 
 import pytest
 import sympy
-from flint import fmpq
+from flint import fmpq, fmpq_poly, fmpz_poly
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from twins import UNPROVED_ZERO
 
 import astragal
-from astragal import AstragalError, I, InputError, Number, check, evaluate, minimal_polynomial, pi
+from astragal import AstragalError, I, InputError, LimitError, Number, check, evaluate, minimal_polynomial, pi
 from astragal.base.scope import working
-from astragal.functions.identities import algebraic
+from astragal.functions.identities import algebraic, conjugates
+from astragal.functions.identities.conjugates import X
 from astragal.functions.identities.values import INVERSES, VALUES
 from astragal.numbers.graph import ball_at
 from astragal.numbers.number import node
@@ -159,6 +160,37 @@ def test_the_least_size_is_nearly_reached():
 def test_what_is_not_algebraic_by_its_form(x):
     with pytest.raises(InputError, match="identify"):
         minimal_polynomial(x)
+
+
+def sum_of_roots(*radicands):
+    return sum(map(astragal.sqrt, radicands))
+
+
+def test_a_sum_of_nine_square_roots():
+    assert minimal_polynomial(sum_of_roots(2, 3, 5, 7, 11, 13, 17, 19, 23)) == tuple(
+        fmpz_poly.swinnerton_dyer(9).coeffs()
+    )
+
+
+def test_a_polynomial_that_is_too_hard_to_factor_is_refused():
+    with pytest.raises(LimitError, match="factors, modulo a prime"):
+        minimal_polynomial(sum_of_roots(2, 3, 5, 7) + sum_of_roots(11, 13, 17, 19, 23))
+
+
+IRREDUCIBLE = [[-2, 0, 1], [-3, 0, 1], [-6, 0, 1], [-1, 0, 18], [3, 0, 1], [-2, 0, 0, 1], [-4, 0, 0, 27]]
+IRREDUCIBLE += [[-3, 0, 0, 1], [1, 0, -10, 0, 1], [-2, 0, 0, 0, 1], [2, 0, 0, 0, 1], [1, 1, 1, 1, 1], [-5, 0, 4]]
+
+
+@pytest.mark.parametrize("p", IRREDUCIBLE)
+def test_sums_and_products_that_skip_factoring_agree_with_it(p, monkeypatch):
+    def results():
+        pairs = [(fmpq_poly(p), fmpq_poly(q)(X / 7)) for q in IRREDUCIBLE]
+        found = [step(*pair) for pair in pairs for step in (conjugates.sums, conjugates.products)]
+        return [sorted(str(r / r.leading_coefficient()) for r in factors) for factors in found]
+
+    by_factoring = results()
+    monkeypatch.setattr(conjugates, "_QUICK_DEGREE", 0)
+    assert results() == by_factoring
 
 
 def test_a_root_of_unity_has_the_cyclotomic_polynomial():

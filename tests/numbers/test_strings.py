@@ -1,6 +1,8 @@
 """A string beside a number."""
 
+import math
 import operator
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -21,7 +23,7 @@ def test_a_string_is_the_number_that_it_spells(operation, text):
 
 def test_other_places():
     assert (Battle(2, 2).win() > "1/2") == (Battle(2, 2).win() > Fraction(1, 2))
-    assert Number(7) % "4" == 3
+    assert (Number(7) % "4", Number(7) % "3", Number(2) % "3", pi % "1") == (3, 1, 2, pi - 3)
     assert inf > "1e100"
     assert (q * "1/2" + "3" - "1")[:2] == [2, Fraction(1, 2)]
 
@@ -66,6 +68,11 @@ def test_distributions():
     assert (law["1"], law["0.5"], law["2"], law["one"]) == (0.25, 0.75, 0, 0)
     assert "1/2" in law
     assert Distribution({"1": 1, 1: 3})["1"] == 0.25
+    spellings = [0.1, Fraction(1, 10), Number("1/10"), Decimal("0.1")]
+    for outcome in spellings:
+        law = Distribution({outcome: 1, 2: 3})
+        assert [law[asked] for asked in [*spellings, "1/10"]] == [0.25] * 5
+        assert [law[asked] for asked in (Number("0.1") + Number("1e-30"), 10**400, math.nan, pi)] == [0] * 4
     assert Distribution({"9": 1, "10": 1}).quantile("1/2") == "9"
     assert list(Distribution({pi: 1, "never": 1, "i": 1})) == [pi, "never", "i"]
     with pytest.raises(InputError, match="in order"):

@@ -15,6 +15,16 @@ def in_pairs(operation: Callable[[T, T], T], items: Iterable[T]) -> T:
     return values[0]
 
 
+def by_squaring(times: Callable[[T, T], T], one: T, x: T, n: int) -> T:
+    """Return x^n, for n ≥ 0."""
+    result = one
+    for bit in f"{n:b}":
+        result = times(result, result)
+        if bit == "1":
+            result = times(result, x)
+    return result
+
+
 class Block(NamedTuple):
     """Neighbouring terms of a sum. They add up to total/denominator, and multiply the rest by q^shift·product/denominator."""
 

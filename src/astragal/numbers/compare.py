@@ -9,11 +9,10 @@ from astragal.numbers.graph import Node, refusal, require_real, same, taken
 
 def compare(x: Any, y: Any, accepted: set[int]) -> bool:
     """Is the sign of x − y one of `accepted`?"""
+    if x._rational is None or y._rational is None:
+        x, y = taken(x), taken(y)
     if x._rational is not None and y._rational is not None:
         return _sign_between(x._rational, y._rational) in accepted
-    x, y = taken(x), taken(y)
-    if x._rational is not None and y._rational is not None:
-        return compare(x, y, accepted)
     if x._complex or y._complex:
         if accepted not in ({0}, {-1, 1}):
             require_real(x if x._complex else y, "an order")
@@ -42,7 +41,9 @@ def is_surely_less(x: Any, y: Any) -> bool:
 
 
 def _sign_between(x: Any, y: Any) -> int:
-    return int(x > y) - int(x < y)
+    if x == y:
+        return 0
+    return 1 if x > y else -1
 
 
 def _over_interval(x: Node, y: Node, accepted: set[int]) -> bool:

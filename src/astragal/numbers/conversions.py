@@ -28,10 +28,10 @@ def to_flint(x: Any, digits: int) -> Any:
     if (rational := known_rational(x)) is not None:
         return rational
     DIGITS.require(digits)
-    if not x._complex:
-        return decide.accurate_ball(x, digits * 10 // 3 + 4)
-    rounded_parts(x, Rule(digits))  # that much work makes the next ball good for each part, and not just the whole
     bits = digits * 10 // 3 + 4
+    if not x._complex:
+        return decide.accurate_ball(x, bits)
+    rounded_parts(x, Rule(digits))  # that much work makes the next ball good for each part, and not just the whole
     with working(bits + 8):
         return acb(decide.accurate_ball(x, bits))
 
@@ -76,7 +76,10 @@ def to_float(x: Any) -> float:
 
 
 def to_complex(x: Any) -> complex:
-    return complex(*map(to_float, _parts_told_from_zero(x, _FLOAT_DIGITS))) if x._complex else complex(to_float(x))
+    if not x._complex:
+        return complex(to_float(x))
+    real, imag = _parts_told_from_zero(x, _FLOAT_DIGITS)
+    return complex(to_float(real), to_float(imag))
 
 
 def _parts_told_from_zero(z: Any, digits: int) -> list[Any]:

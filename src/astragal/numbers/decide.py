@@ -9,7 +9,7 @@ from flint import arb, fmpq
 from astragal.base.errors import DomainError, Undecided
 from astragal.base.limits import DIGITS
 from astragal.base.scope import working
-from astragal.numbers.balls import NAN, Ball, hull, magnitude, negligible
+from astragal.numbers.balls import NAN, Ball, hull, magnitude, negligible, sign
 from astragal.numbers.exact import settling, suspected_zero
 from astragal.numbers.graph import Node, ball_at, narrowing, require_constant, require_real, taken
 from astragal.numbers.operation import Operation, real_only
@@ -112,7 +112,14 @@ def _bound(ball: arb) -> str:
 
 
 def possible_signs(ball: arb) -> set[int]:
-    return {s for s, excluded in ((-1, ball >= 0), (0, not ball.contains(0)), (1, ball <= 0)) if not excluded}
+    if side := sign(ball):
+        return {side}
+    signs = {0}
+    if not ball >= 0:
+        signs.add(-1)
+    if not ball <= 0:
+        signs.add(1)
+    return signs
 
 
 def sign_is(x: Node, accepted: set[int]) -> bool:

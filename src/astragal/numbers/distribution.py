@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any
 
@@ -15,6 +17,7 @@ from astragal.numbers.number import Number, Real, describe, ratio, spelled_by
 from astragal.numbers.standings import remembers_standing
 
 _SHOWN = 12
+_BAD_WEIGHTS = "the weights must be exact, not negative, and not all zero"
 
 
 @remembers_standing
@@ -27,10 +30,9 @@ class Distribution(Mapping[Any, Number]):
     """
 
     def __init__(self, weights: Mapping[Any, Real]) -> None:
-        values = {outcome: w if isinstance(w, fmpz) else taken(Number(w))._rational for outcome, w in weights.items()}
-        exact = {outcome: w for outcome, w in values.items() if w is not None and w >= 0}
-        if len(exact) < len(values) or not any(exact.values()):
-            raise InputError("the weights must be exact, not negative, and not all zero")
+        exact = {outcome: _exact_weight(w) for outcome, w in weights.items()}
+        if not any(exact.values()):
+            raise InputError(_BAD_WEIGHTS)
         # Integers over one total: reducing a giant fraction is slow, so it waits until that chance is asked for.
         common = fmpz(1)
         for weight in exact.values():
@@ -45,9 +47,17 @@ class Distribution(Mapping[Any, Number]):
         return self._key(outcome) in self._weights
 
     def _key(self, outcome: Any) -> Any:
-        """A string that is no outcome itself stands for the number that it spells."""
-        number = None if outcome in self._weights else spelled_by(outcome)
-        return outcome if number is None else number
+        """A string or a float that is no outcome itself stands for the number that it spells."""
+        if outcome in self._weights:
+            return outcome
+        number = spelled_by(str(outcome) if isinstance(outcome, float) else outcome)
+        value = outcome if number is None else number
+        return self._floats.get(value, value)
+
+    @cached_property
+    def _floats(self) -> dict[Number, float]:
+        """The outcomes that are floats, by their decimal values: 0.1 and 1/10 do not share a hash."""
+        return {Number(x): x for x in self._weights if isinstance(x, float) and not math.isnan(x)}
 
     def __iter__(self) -> Iterator[Any]:
         try:
@@ -108,6 +118,13 @@ class Distribution(Mapping[Any, Number]):
             return sorted(values, key=None if has_labels else values.__getitem__)
         except TypeError:
             raise NotANumber("a quantile needs outcomes that can be put in order") from None
+
+
+def _exact_weight(weight: Real) -> fmpz | fmpq:
+    value = weight if isinstance(weight, fmpz) else taken(Number(weight))._rational
+    if value is None or value < 0:
+        raise InputError(_BAD_WEIGHTS)
+    return value
 
 
 def quantile_level(p: Real) -> Number:

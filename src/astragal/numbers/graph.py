@@ -189,8 +189,9 @@ def apply_to_balls(node: Node, ball_of: Callable[[Node], Ball], mode: Mode) -> B
     """Return the node's ball, given those of its arguments. Whatever is not finite comes back as NAN itself."""
     assert node._operation is not None
     arguments = [ball_of(a) if isinstance(a, Node) else a for a in node._arguments]
-    if any(argument is NAN for argument in arguments):  # flint would forget it: nan**0 is 1
-        return NAN
+    for argument in arguments:
+        if argument is NAN:  # flint would forget it: nan**0 is 1
+            return NAN
     if node._complex and not mode.is_smooth:
         value = acb(node._operation.ball(Mode.COMPLEX, *arguments))
     else:
@@ -225,8 +226,11 @@ def narrowing(root: Node, bits: int) -> Iterator[Ball]:
 
 
 def _patience(root: Node) -> int:
-    rules = ((node._operation and node._operation.patience, node._arguments) for node in nodes_under(root))
-    return min((patience(*arguments) for patience, arguments in rules if patience), default=EXTRA_BITS)
+    stated = []
+    for node in nodes_under(root):
+        if node._operation is not None and node._operation.patience is not None:
+            stated.append(node._operation.patience(*node._arguments))
+    return min(stated, default=EXTRA_BITS)
 
 
 def _height(root: Node) -> int:
@@ -242,7 +246,9 @@ def same(first: Node, second: Node) -> bool:
         if a is b or (id(a), id(b)) in seen:
             continue
         seen.add((id(a), id(b)))
-        if a._operation is not b._operation or a._rational != b._rational or len(a._arguments) != len(b._arguments):
+        if a._operation is not b._operation or len(a._arguments) != len(b._arguments):
+            return False
+        if (a._rational, a._infinite) != (b._rational, b._infinite):
             return False
         if a._variable is a or a._standing in ROUGH:  # equal digits need not be equal numbers
             return False

@@ -64,8 +64,10 @@ def _comparable(value: Any) -> Number | None:
 def _library_parts(value: Any) -> tuple[Any, Any] | None:
     """Return the parts of a complex number of Python's, flint's, mpmath's or sympy's."""
     if is_formula(value):
-        real, rest = value.as_coeff_Add() if value.is_number else (0, value)
-        imag, unit = rest.as_coeff_Mul() if value.is_number else (0, None)
+        if not value.is_number:
+            return None
+        real, rest = value.as_coeff_Add()
+        imag, unit = rest.as_coeff_Mul()
         return (real, imag) if unit is sys.modules["sympy"].I else None
     if is_binary_complex(value) or type(value) is acb:
         return value.real, value.imag
@@ -98,7 +100,8 @@ def given(value: Any) -> Number:
         return _from_binary(value)
     if isinstance(value, arb):
         return _from_ball(value)
-    if (parts := printed_parts(value) if isinstance(value, str) else _library_parts(value)) is not None:
+    parts = printed_parts(value) if isinstance(value, str) else _library_parts(value)
+    if parts is not None:
         return rectangular(*map(_given_part, parts))
     if not isinstance(value, str):
         raise InputError(f'given needs the digits in quotes, as in given("1.6449"), not {describe(value)}')
@@ -149,5 +152,7 @@ def _bits_of_mpf(value: Any) -> int:
         return value.context.prec
     if bits >= _FEWEST_OF_A_DOUBLE:
         return max(bits, _DOUBLE_BITS)
-    is_round = abs(exponent) < _DOUBLE_BITS and mantissa * (2**exponent if exponent > 0 else 5**-exponent) < 10**12
-    return max(bits, min(value.context.prec, _DOUBLE_BITS)) if is_round else bits
+    if abs(exponent) >= _DOUBLE_BITS:
+        return bits
+    figures = mantissa * (2**exponent if exponent > 0 else 5**-exponent)  # in decimal, without the point
+    return max(bits, min(value.context.prec, _DOUBLE_BITS)) if figures < 10**12 else bits

@@ -36,7 +36,7 @@ from astragal.numbers.literals import as_rational, is_formula, to_fraction
 from astragal.numbers.operation import Operation, Values
 from astragal.numbers.parts import joined, rounded_parts
 from astragal.numbers.rounding import Rule
-from astragal.numbers.standings import Graded, weakened, weakest
+from astragal.numbers.standings import Graded, weakened, weaker, weakest
 
 # An int, Fraction, Decimal, float, complex, string, Number, or a rational of sympy's or flint's.
 Real = Any
@@ -74,7 +74,8 @@ class Number(Node):
         """The value as a Fraction, if it is proved (or `assumed`) to be that rational, and otherwise None."""
         require_constant(self)
         if self._complex:
-            return self.real.exact if taken(self)._operation is RECTANGULAR and self.imag.exact == 0 else None
+            is_real = taken(self)._operation is RECTANGULAR and self.imag.exact == 0
+            return self.real.exact if is_real else None
         rational = conversions.known_rational(self)
         return None if rational is None else to_fraction(rational)
 
@@ -86,7 +87,8 @@ class Number(Node):
     @property
     def imag(self) -> Number:
         """The imaginary part, as a real number."""
-        return apply(IMAGINARY_PART, self if self._complex else apply(RECTANGULAR, self, _leaf(fmpq(0))))
+        z = self if self._complex else apply(RECTANGULAR, self, Number(0))
+        return apply(IMAGINARY_PART, z)
 
     @property
     def is_infinite(self) -> bool:
@@ -231,16 +233,18 @@ class Number(Node):
         return _binary(arithmetic.QUOTIENT, other, self)
 
     def __floordiv__(self, other: Real) -> Number:
-        return apply(arithmetic.FLOOR, self / other)
+        return _floor_quotient(self, other)
 
     def __rfloordiv__(self, other: Real) -> Number:
-        return apply(arithmetic.FLOOR, other / self)
+        return _floor_quotient(other, self)
 
     def __mod__(self, other: Real) -> Number:
-        return self - self // other * other
+        divisor = _operand_or_text(other)  # or a string would be repeated
+        return NotImplemented if divisor is None else self - self // divisor * divisor
 
     def __rmod__(self, other: Real) -> Number:
-        return other - other // self * self
+        dividend = _operand_or_text(other)
+        return NotImplemented if dividend is None else dividend % self
 
     def __pow__(self, other: Real) -> Number:
         exponent = _operand_or_text(other)
@@ -326,44 +330,58 @@ inf = _leaf(None, 1)
 
 def node(operation: Operation, *arguments: Any) -> Number:
     """Return the operation on these arguments, unevaluated."""
-    numbers = [a for a in arguments if isinstance(a, Node)]
-    others = [a.standing for a in arguments if isinstance(a, Graded)]
     x = _leaf(None)
     x._operation = operation
     x._arguments = arguments
-    x._standing = weakest([operation.standing, *(a._standing for a in numbers), *others])
-    if operation.values is Values.EITHER:
-        x._complex = any(a._complex for a in numbers)
-    elif operation.values is not Values.PART:
-        x._complex = operation.values is Values.COMPLEX
-        for a in numbers:
-            require_real(a, operation.name)
+    x._standing = operation.standing
+    x._complex = operation.values is Values.COMPLEX
+    varying = []
+    for argument in arguments:
+        if isinstance(argument, Node):
+            x._standing = weaker(x._standing, argument._standing)
+            if argument._variable is not None:
+                varying.append(argument)
+            if argument._complex and operation.values is Values.EITHER:
+                x._complex = True
+            elif argument._complex and operation.values is not Values.PART:
+                require_real(argument, operation.name)
+        elif isinstance(argument, Graded):
+            x._standing = weaker(x._standing, argument.standing)
     if operation is tape.VARIABLE:
         x._variable = x
         x._refusal = x._nesting = None
-    else:
-        x._variable = tape.shared_variable(numbers)
+    elif varying:
+        x._variable = tape.shared_variable(varying)
     if is_resting(x):
-        x._infinite = numbers[0]._infinite
+        x._infinite = arguments[0]._infinite
     return x
 
 
 def apply(operation: Operation, *arguments: Any) -> Number:
     """Return the operation on these arguments: exact if they are and it knows how, and otherwise a node."""
-    numbers = [a for a in arguments if isinstance(a, Node)]
-    if all(a._rational is not None for a in numbers):
+    are_rational = True
+    for argument in arguments:
+        if isinstance(argument, Node) and argument._rational is None:
+            if argument._infinite or argument._complex or is_resting(argument):
+                return _apply_to_unusual(operation, arguments)
+            are_rational = False
+    if are_rational:
         rationals = [a._rational if isinstance(a, Node) else a for a in arguments]
         value = operation.exact(*rationals) if operation.exact else None
-    elif any(a._infinite for a in numbers):
-        raise DomainError(_AT_INFINITY)
-    elif any(map(is_resting, numbers)):
-        bare = [_bare(a) if isinstance(a, Node) else a for a in arguments]
-        return weakened(apply(operation, *bare), weakest(a._standing for a in numbers))
-    elif any(a._complex for a in numbers):
-        return on_complex(operation, *arguments)
     else:
         value = operation.recognised(*arguments) if operation.recognised else None
     return node(operation, *arguments) if value is None else _leaf(value)
+
+
+def _apply_to_unusual(operation: Operation, arguments: tuple[Any, ...]) -> Number:
+    """Some argument is infinite, rests on a decision, or is complex."""
+    numbers = [a for a in arguments if isinstance(a, Node)]
+    if any(a._infinite for a in numbers):
+        raise DomainError(_AT_INFINITY)
+    if any(map(is_resting, numbers)):
+        bare = [_bare(a) if isinstance(a, Node) else a for a in arguments]
+        return weakened(apply(operation, *bare), weakest(a._standing for a in numbers))
+    return on_complex(operation, *arguments)
 
 
 def redone(body: Number, steps: list[Number], replacement: Callable[[Number], Number | None]) -> Number:
@@ -384,7 +402,7 @@ def _bare(x: Node) -> Any:
 
 @weakened.register
 def _weakened_number(x: Number, standing: str) -> Number:
-    if standing not in RESTING or weakest([x._standing, standing]) == x._standing:
+    if standing not in RESTING or weaker(x._standing, standing) == x._standing:
         return x
     return node(RESTING[standing], _bare(x))
 
@@ -392,6 +410,8 @@ def _weakened_number(x: Number, standing: str) -> Number:
 def _operand(value: object) -> Number | None:
     if isinstance(value, Number):
         return value
+    if isinstance(value, int):
+        return _leaf(fmpq(value))
     if isinstance(value, float) and math.isinf(value):
         return _leaf(None, 1 if value > 0 else -1)
     if isinstance(value, complex):
@@ -448,8 +468,13 @@ def _binary(operation: Operation, left: object, right: object) -> Number:
     if x is None or y is None:
         return NotImplemented
     if (x._infinite or y._infinite) and operation in _ON_FLOATS:
-        return weakened(_at_infinity(operation, x, y), weakest([x._standing, y._standing]))
+        return weakened(_at_infinity(operation, x, y), weaker(x._standing, y._standing))
     return apply(operation, x, y)
+
+
+def _floor_quotient(left: object, right: object) -> Number:
+    quotient = _binary(arithmetic.QUOTIENT, left, right)
+    return NotImplemented if quotient is NotImplemented else apply(arithmetic.FLOOR, quotient)
 
 
 _AT_INFINITY = "this operation is not defined at infinity"
@@ -486,7 +511,9 @@ def _compare(x: Number, other: object, accepted: set[int]) -> bool:
 
 
 def _stored_parts(x: Node) -> tuple[Operation | None, tuple[Any, ...]]:
-    return x._operation, x._arguments if x._operation else (x._rational, x._infinite)
+    if x._operation is None:
+        return None, (x._rational, x._infinite)
+    return x._operation, x._arguments
 
 
 def unpickled(rows: list[Stored]) -> Number:

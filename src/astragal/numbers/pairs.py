@@ -12,6 +12,7 @@ from flint import fmpq
 
 from astragal.base.errors import NotReal
 from astragal.base.limits import require_exact_bits
+from astragal.base.splitting import by_squaring
 from astragal.numbers import arithmetic
 from astragal.numbers.compare import is_surely_less
 from astragal.numbers.complexes import COMPLEX_POWER, MODULUS, REAL_PART, RECTANGULAR
@@ -64,6 +65,10 @@ def as_complex(z: Number) -> Number:
 
 def _is_zero(x: Number) -> bool:
     return x._rational is not None and x._rational == 0
+
+
+def _is_one(x: Number) -> bool:
+    return x._rational is not None and x._rational == 1
 
 
 @on_complex.register
@@ -122,9 +127,9 @@ def _plus(x: Number, y: Number) -> Number:
 def _times(x: Number, y: Number) -> Number:
     if _is_zero(x) or _is_zero(y):
         return _ZERO
-    if x._rational is not None and x._rational == 1:
+    if _is_one(x):
         return y
-    return x if y._rational is not None and y._rational == 1 else x * y
+    return x if _is_one(y) else x * y
 
 
 def _sum(z: Pair, w: Pair) -> Pair:
@@ -194,12 +199,8 @@ def _rational_power(z: Pair, r: fmpq) -> Number | None:
 
 
 def _whole_power(z: Pair, n: int) -> Number:
-    result = _ONE, _ZERO
-    for bit in bin(abs(n))[2:]:
-        result = _product(result, result)
-        if bit == "1":
-            result = _product(result, z)
-    return rectangular(*result) if n >= 0 else 1 / rectangular(*result)
+    power = rectangular(*by_squaring(_product, (_ONE, _ZERO), z, abs(n)))
+    return power if n >= 0 else 1 / power
 
 
 def _exact_square_root(real: Number, imag: Number) -> Pair | None:

@@ -98,18 +98,20 @@ def read_printed(text: str) -> Printed | fmpq:
     if match["last"]:
         return replace(printed, error=fmpz(match["last"]) * printed.unit)
     if match["error"]:
-        return replace(
-            printed, error=_decimal(match["error"], text).shifted(shared + _power(match["error_power"])).value
-        )
+        error = _decimal(match["error"], text).shifted(shared + _power(match["error_power"]))
+        return replace(printed, error=error.value)
     return printed
 
 
 def printed_parts(text: str) -> tuple[str | None, str] | None:
     """Split "0.5 + 14.13i" or "0.5 + i 14.13" into the text of each part. Return None if it has no imaginary unit."""
+    if not re.search(_IMAGINARY_UNIT, text):
+        return None
     cleaned = text.strip().strip("$").strip()
     if cleaned.startswith("(") and cleaned.endswith("j)"):  # as Python and mpmath print it
         cleaned = cleaned[1:-1]
-    for cut in [0, *(found.end() for found in re.finditer(_BETWEEN_PARTS, cleaned))][::-1]:
+    cuts = [found.end() for found in re.finditer(_BETWEEN_PARTS, cleaned)]
+    for cut in [*reversed(cuts), 0]:
         real, rest = cleaned[:cut].strip(), cleaned[cut:]
         sign, size = re.findall(r"^([-+−–]?)\s*(.*)", rest, re.DOTALL)[0]
         after = re.fullmatch(rf"(.*?){_TIMES}{_IMAGINARY_UNIT}", size)

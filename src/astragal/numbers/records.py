@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from statistics import NormalDist
 from typing import Any, NoReturn
@@ -213,8 +213,9 @@ def stable_digits(x: Conjecture, rule: Rule | None = None) -> Rounded:
 
 @unnoted()
 def conjectured_number(lower: fmpq, upper: fmpq, evidence: str) -> Conjecture:
+    unstated = Conjecture("", evidence, _range=(lower, upper))
     try:
-        return Conjecture(Conjecture("", "", _range=(lower, upper)).digits(), evidence, _range=(lower, upper))
+        return replace(unstated, statement=unstated.digits())
     except Undecided:
         return Conjecture("no stable digits", evidence)
 

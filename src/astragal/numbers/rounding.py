@@ -108,13 +108,15 @@ class Rule:
             if not self.places and abs(size) >= _HUGE_BITS:
                 shift = int((size / arb(10).log_base(2)).mid().floor().fmpz())
             rounded = self.of_interval(*endpoints(x / arb(10) ** shift if shift else x))
-        return rounded and rounded.shifted(shift)
+        return None if rounded is None else rounded.shifted(shift)
 
     def _integer(self, numerator: fmpz, denominator: fmpz) -> fmpz:
         whole, rest = divmod(abs(numerator), denominator)
         if self.mode != "truncate":
+            ties_go_up = self.mode == "half-up" or whole % 2 == 1
             excess = 2 * rest - denominator
-            whole += int(excess > 0 or (excess == 0 and (self.mode == "half-up" or whole % 2 == 1)))
+            if excess > 0 or (excess == 0 and ties_go_up):
+                whole += 1
         return -whole if numerator < 0 else whole
 
 

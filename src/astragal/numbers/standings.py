@@ -36,6 +36,10 @@ def weakest(standings: Iterable[str]) -> str:
     return max(standings, key=_RANKS.__getitem__, default="exact")
 
 
+def weaker(first: str, second: str) -> str:
+    return second if _RANKS[second] > _RANKS[first] else first
+
+
 def note(*standings: str) -> None:
     """Record that the work in hand rests on these standings. A proof needs no record."""
     if (noted := _noted.get()) is not None:
@@ -125,7 +129,7 @@ def remembers_standing(kind: type[T]) -> type[T]:
         if standing in PROVED:
             return original
         other = copy(original)
-        other._rests_on = weakest([standing, original._rests_on or "exact"])
+        other._rests_on = weaker(standing, original._rests_on or "exact")
         return other
 
     changed: Any = kind

@@ -132,7 +132,8 @@ def nesting_of(variable: Node) -> Nesting | None:
 
 def shared_variable(nodes: list[Node]) -> Node | None:
     """Return the innermost of the variables that these depend on."""
-    variables = list({id(node._variable): node._variable for node in nodes if node._variable is not None}.values())
+    by_identity = {id(node._variable): node._variable for node in nodes if node._variable is not None}
+    variables = list(by_identity.values())
     if len(variables) < 2:
         return variables[0] if variables else None
     if any(variable._nesting is None for variable in variables):

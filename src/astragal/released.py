@@ -11,7 +11,6 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from astragal.base.graphs import Place, rebuilt
-from astragal.base.homes import keep_released
 from astragal.numbers.number import Number, inf, unpickled
 from astragal.numbers.operation import operation_named
 from astragal.numbers.standings import keeps_standing
@@ -180,13 +179,15 @@ def _found(module: str, name: str) -> Any:
         return _REPLACED[name]
     if name in _RETIRED:
         return _retired(name)
-    if not name.startswith("__"):
-        if module in _MOVED and name in vars(home := import_module(f"astragal.{_MOVED[module]}")):
-            return getattr(home, name)
-        if module == "games" and name in _GAMES:
-            return import_module(f"astragal.games.{name}")
-        if name in (package := import_module("astragal")).__all__:
-            return getattr(package, name)
+    if module in _MOVED and not name.startswith("__"):
+        contents = vars(import_module(f"astragal.{_MOVED[module]}"))
+        if name in contents:
+            return contents[name]
+    if module == "games" and name in _GAMES:
+        return import_module(f"astragal.games.{name}")
+    package = import_module("astragal")
+    if name in package.__all__:
+        return getattr(package, name)
     raise AttributeError(f"module 'astragal.{module}' has no attribute '{name}'")
 
 
@@ -195,20 +196,20 @@ def _answer_for_lost_names(*modules: str) -> None:
         vars(sys.modules[f"astragal.{module}"])["__getattr__"] = partial(_found, module)
 
 
-@keep_released.register
-def _keep_on_import(module: str) -> None:
-    if module == "astragal.games.branching":
-        sys.modules[module].Branching.__setstate__ = _restore_branching
-    elif module == "astragal.games.daleks":
+def keep_old_names_in(module: str) -> None:
+    """For a module that is imported on first use, and so is not there yet for `keep_old_names`."""
+    if module == "games.branching":
+        import_module("astragal.games.branching").Branching.__setstate__ = _restore_branching
+    elif module == "games.daleks":
         _answer_for_lost_names("games.daleks.expansion", "games.daleks.game")
     else:
-        _answer_for_lost_names(module.removeprefix("astragal."))
+        _answer_for_lost_names(module)
 
 
 def keep_old_names() -> None:
     for module in _MOVED:
         sys.modules[f"astragal.{module}"] = ModuleType(f"astragal.{module}")
     _answer_for_lost_names(*_MOVED, *_THINNED)
-    package = import_module("astragal")
     for module, names in _ONCE_EXPORTED.items():
-        vars(vars(package)[module]).setdefault("__all__", []).extend(names.split())
+        contents = vars(import_module(f"astragal.{module}"))
+        contents.setdefault("__all__", []).extend(names.split())

@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection, wait
 from time import monotonic
 from typing import Any, TypeVar
 
+from astragal.base.cores import core_count
 from astragal.base.limits import limit_memory
 from astragal.base.progress import task
 
@@ -34,10 +35,17 @@ def within_budget(
 ) -> list[R | None]:
     """Return, for each item, the last thing that job(item) yields before it ends or is stopped; or None."""
     context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = core_count()
     results: list[R | None] = [None] * len(items)
     waiting = list(range(len(items)))[::-1]
     running: dict[Any, _Running] = {}
+
+    def start(place: int) -> None:
+        reading, writing = context.Pipe(duplex=False)
+        process = context.Process(target=_work, args=(job, items[place], writing, seconds))
+        with writing, warnings.catch_warnings(action="ignore"):  # about threads, which the child never meets
+            process.start()
+        running[reading] = _Running(place, process, monotonic() + seconds)
 
     def stop(pipe: Connection) -> None:
         process = running.pop(pipe).process
@@ -49,15 +57,9 @@ def within_budget(
         try:
             while waiting or running:
                 while waiting and len(running) < cores:
-                    reading, writing = context.Pipe(duplex=False)
-                    process = context.Process(target=_work, args=(job, items[waiting[-1]], writing, seconds))
-                    with (
-                        writing,
-                        warnings.catch_warnings(action="ignore"),
-                    ):  # about threads, which the child never meets
-                        process.start()
-                    running[reading] = _Running(waiting.pop(), process, monotonic() + seconds)
-                ready = wait(list(running), max(min(each.deadline for each in running.values()) - monotonic(), 0))
+                    start(waiting.pop())
+                next_deadline = min(each.deadline for each in running.values())
+                ready = wait(list(running), max(next_deadline - monotonic(), 0))
                 for pipe, each in list(running.items()):
                     with suppress(EOFError, OSError):
                         if pipe in ready:

@@ -26,13 +26,16 @@ def one_core() -> Iterator[None]:
         _shares_the_cores.reset(token)
 
 
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 def _threads(needed: float) -> int:
     multiprocessing = sys.modules.get("multiprocessing")  # a worker has imported it
     if _shares_the_cores.get() or (multiprocessing and multiprocessing.parent_process()):
         return 1
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     room = int((spare_memory() - 2 * needed) // _ADDRESSES_FOR_A_THREAD)
-    return max(min(cores, room, _MOST_THREADS), 1)
+    return max(min(core_count(), room, _MOST_THREADS), 1)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The mathematical names whose modules are imported when they are first used, so that a plain question starts quickly."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, singledispatch
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -62,7 +62,6 @@ class Fetched(Mapping[str, Any]):
         return len(HOMES)
 
 
-@singledispatch
 def keep_released(module: str) -> None:
-    """Let a module that has just been imported open the pickles of earlier releases. released.py registers this."""
-    raise NotImplementedError
+    """Let a module that is imported on first use open the pickles of earlier releases. It calls this at its end."""
+    import_module("astragal.released").keep_old_names_in(module.removeprefix("astragal."))

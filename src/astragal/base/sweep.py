@@ -1,16 +1,11 @@
 """Running one function over many items, on any executor, in order and in bounded memory."""
 
-import multiprocessing
-import os
-import signal
-import sys
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Executor, Future
+from contextlib import AbstractContextManager
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from astragal.base.cores import one_core
 
@@ -41,37 +36,7 @@ def _each(function: Callable[[T], R], batch: list[T]) -> list[R]:
         return [function(item) for item in batch]
 
 
-class _Pool(ProcessPoolExecutor):
-    def submit(self, *arguments: Any, **keywords: Any) -> Future[Any]:
-        """Workers start here and inherit the mask, so that Ctrl-C cannot catch one among its imports."""
-        if sys.platform == "win32":
-            return super().submit(*arguments, **keywords)
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            return super().submit(*arguments, **keywords)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+def all_cores(workers: int | None = None) -> AbstractContextManager[Executor]:
+    from astragal.base.workers import pool_of  # multiprocessing is slow to import
 
-
-@contextmanager
-def all_cores(workers: int | None = None) -> Iterator[Executor]:
-    """A pool of processes that stops at once when its owner is interrupted or killed."""
-    context = multiprocessing.get_context("spawn")
-    lifeline, owners_end = context.Pipe(duplex=False)
-    strangers = set(multiprocessing.active_children())
-    with owners_end, _Pool(workers, context, _hold_lifeline, (lifeline,)) as pool:
-        try:
-            yield pool
-        except BaseException:
-            for worker in set(multiprocessing.active_children()) - strangers:
-                worker.kill()  # its lifeline's thread would have to wait for the end of a long call into flint
-            raise
-
-
-def _hold_lifeline(lifeline: Any) -> None:
-    def watch() -> None:
-        lifeline.poll(None)  # returns when the owner's end closes
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    return pool_of(workers)

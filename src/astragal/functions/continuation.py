@@ -136,10 +136,10 @@ class _Equation:
         # In the norm max |Y_j|/weight_j, the norms of A and B sum to at most `norm`.
         size = arb(_size(upper, lower))
         self.weights = [size**j for j in range(order)]
-        rows = [
-            sum(abs(c) * w for c, w in zip(row, self.weights)) / self.weights[-1] for row in (self.at_zero, self.at_one)
-        ]
-        self.norm = (rows[0].max(size) + rows[1]).upper()
+        self.norm = (self._norm_of(self.at_zero).max(size) + self._norm_of(self.at_one)).upper()
+
+    def _norm_of(self, last_row: list[acb]) -> arb:
+        return sum(abs(c) * w for c, w in zip(last_row, self.weights)) / self.weights[-1]
 
     def step(self, state: list[acb], z: acb, h: acb) -> list[acb]:
         """Return Y(z + h), given Y(z). Its Taylor series is dominated by that of ‖Y(z)‖·(1 − h/reach)^−norm."""

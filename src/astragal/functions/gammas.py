@@ -70,13 +70,17 @@ def _exact_rising(a: fmpq, n: fmpq) -> fmpq | None:
         require_no_pole("rising", a + n)
         return fmpq(0) if is_natural(-a) else None
     if n < 0:
-        inverse = _exact_rising(a + n, -n)
+        inverse = _rising_product(a + n, -n.p)
         if inverse == 0:
             raise DomainError("rising has a pole here")
-        return inverse and 1 / inverse
-    require_exact_bits(n.p * (abs(a.p) + n.p * a.q).bit_length())
-    factors = [fmpz(1), *(a.p + j * a.q for j in range(int(n.p)))]
-    return fmpq(in_pairs(operator.mul, factors), a.q ** int(n.p))
+        return 1 / inverse
+    return _rising_product(a, n.p)
+
+
+def _rising_product(a: fmpq, n: fmpz) -> fmpq:
+    require_exact_bits(n * (abs(a.p) + n * a.q).bit_length())
+    factors = [fmpz(1), *(a.p + j * a.q for j in range(int(n)))]
+    return fmpq(in_pairs(operator.mul, factors), a.q ** int(n))
 
 
 def _multiplied_out(a: Number, n: Number) -> Number | None:
@@ -107,14 +111,19 @@ def beta(a: Real, b: Real) -> Number:
     a, b = Number(a), Number(b)
     if _is_a_pole(a) or _is_a_pole(b):  # a whole number in disguise may cancel it
         a, b = _unmasked(a), _unmasked(b)
-    counts = [(n, other) for x, other in ((a, b), (b, a)) if (n := rational_of(x)) is not None and is_natural(n - 1)]
-    if counts:
-        n, other = min(counts, key=lambda pair: pair[0])
-        return gamma(n) / rising(other, n)
+    if _is_a_count(b) and not (_is_a_count(a) and a < b):
+        return gamma(b) / rising(a, b)
+    if _is_a_count(a):
+        return gamma(a) / rising(b, a)
     top = gamma(a) * gamma(b)
     if not _is_a_pole(a + b):
         return top / gamma(a + b)
     return Number(0) if rational_of(a) is not None else 0 * top  # which keeps any pole of its own
+
+
+def _is_a_count(x: Number) -> bool:
+    n = rational_of(x)
+    return n is not None and is_natural(n - 1)
 
 
 def _is_a_pole(x: Number) -> bool:
@@ -124,8 +133,9 @@ def _is_a_pole(x: Number) -> bool:
 
 def _unmasked(x: Number) -> Number:
     n = _integer_near(x)
-    is_whole_and_real = n is not None and not is_complex(x) and standing_of(x) == "enclosed" and is_exactly_zero(x - n)
-    return Number(n) if n is not None and is_whole_and_real else x
+    if n is None or is_complex(x) or standing_of(x) != "enclosed":
+        return x
+    return Number(n) if is_exactly_zero(x - n) else x
 
 
 def _integer_near(x: Number) -> fmpq | None:
@@ -166,8 +176,7 @@ def _exact_binomial(n: fmpq, k: fmpq) -> fmpq | fmpz | None:
         if n < 2**63:
             require_exact_bits(min(n.p, k.p * n.p.bit_length()))
             return fmpz.bin_uiui(int(n.p), int(k.p))
-    top = _exact_rising(n - k + 1, k)
-    return top and top / fmpz.fac_ui(k.p)
+    return _rising_product(n - k + 1, k.p) / fmpz.fac_ui(k.p)
 
 
 def _complex_binomial(n: Number, k: Number) -> Number | None:

@@ -127,9 +127,9 @@ class BallRules:
         domain = self._domain_for(others)
         if mode is Mode.COMPLEX and domain.is_open_at(z) and not self._may_be_uncut(others):
             raise DomainError(f"{self.name} has a singularity here")
-        if mode is Mode.ANALYTIC and (
-            not domain.has_no_cut_in(z) or (self.meets_a_cut and self.meets_a_cut(*others, z))
-        ):
+        if mode is Mode.ANALYTIC and not domain.has_no_cut_in(z):
+            return NAN
+        if mode is Mode.ANALYTIC and self.meets_a_cut and self.meets_a_cut(*others, z):
             return NAN
         return (self.on_complex or self.formula)(*others, z)
 
@@ -196,7 +196,8 @@ def row(latex: str = "", sympy: str = "", composite: bool = False, **rules: Any)
 
     def register(formula: BallFormula) -> Any:
         name = formula.__name__.lstrip("_")
-        operation = None if composite else _registered(name, BallRules(rules.pop("called", name), formula, **rules))
+        called = rules.pop("called", name)  # in error messages
+        operation = None if composite else _registered(name, BallRules(called, formula, **rules))
         signature = inspect.signature(formula)
         function = _callable_by_users(formula, signature, operation)
         value = function if signature.parameters else function()

@@ -50,7 +50,9 @@ _TANGENTS = {fmpq(0): fmpq(0), fmpq(1, 4): fmpq(1), fmpq(3, 4): fmpq(-1)}
 def _sine(multiple: fmpq) -> fmpq | None:
     half_turns = multiple.floor()
     value = _SINES.get(multiple - half_turns)
-    return -value if value and half_turns % 2 else value
+    if value is None:
+        return None
+    return -value if half_turns % 2 else value
 
 
 def _tangent(multiple: fmpq) -> fmpq | None:

@@ -66,6 +66,7 @@ class Height(NamedTuple):
 
 _HALF = Height(arb(1), denominator=fmpz(2))
 _SINE = Height(arb(2), denominator=fmpz(2))  # twice a sine or cosine is a sum of two roots of unity
+_TANGENT = Height(arb(2), arb(2))  # a quotient of two such sums
 
 
 class Reading:
@@ -75,9 +76,8 @@ class Reading:
         if not is_constant(x) or standing_of(x) in ROUGH:
             raise NotAlgebraic
         self._order = 1  # of the roots of unity in use
-        self._roots: dict[
-            Hashable, tuple[int, bool]
-        ] = {}  # for each base: the degree of its root, and whether it is complex
+        # For each base: the degree of its root, and whether that is complex.
+        self._roots: dict[Hashable, tuple[int, bool]] = {}
         self._root_counts: Counter[tuple[fmpz, ...]] = Counter()  # how many roots of each polynomial are in use
         self._takes_parts = False
         self._names: dict[Hashable, int] = {}  # steps that are built alike get the same number
@@ -120,7 +120,8 @@ class Reading:
         self.costly_steps += 1
         if operation.name in CIRCULAR and not is_complex(step) and (angle := pi_multiple(arguments[0])) is not None:
             self._order = lcm(self._order, 2 * int(angle.q), 1 if operation.name == "cos" else 4)
-            return (operation.name, angle.p, angle.q), Height(arb(2), arb(2)) if operation.name == "tan" else _SINE
+            height = _TANGENT if operation.name == "tan" else _SINE
+            return (operation.name, angle.p, angle.q), height
         polynomial = operation.polynomial(*arguments) if operation.polynomial else None
         if polynomial is None:
             raise NotAlgebraic
@@ -164,7 +165,8 @@ class Reading:
     def _adjoin(self, key: Hashable, degree: int, is_complex: bool) -> None:
         """The principal roots of one base are all powers of one of them."""
         if degree > 1:
-            self._roots[key] = lcm(degree, self._roots.get(key, (1, False))[0]), is_complex
+            so_far, _ = self._roots.get(key, (1, False))
+            self._roots[key] = lcm(degree, so_far), is_complex
 
 
 _COMBINING = {

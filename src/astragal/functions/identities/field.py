@@ -6,6 +6,7 @@ fact below holds, and no form's denominator is zero. So a form whose numerator r
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import prod
@@ -13,6 +14,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from astragal.base.splitting import by_squaring
 from astragal.numbers.number import Number
 
 Poly = Any  # an fmpq_mpoly
@@ -56,9 +58,8 @@ class Form:
         y = self.field.of(other)
         if self.bottom == y.bottom:
             return self.field.quotient(self.top + y.top, self.bottom)
-        return self.field.quotient(
-            _times(self.top, y.bottom) + _times(y.top, self.bottom), _times(self.bottom, y.bottom)
-        )
+        top = _times(self.top, y.bottom) + _times(y.top, self.bottom)
+        return self.field.quotient(top, _times(self.bottom, y.bottom))
 
     def __mul__(self, other: Any) -> Form:
         y = self.field.of(other)
@@ -86,11 +87,7 @@ class Form:
     def __pow__(self, n: int) -> Form:
         if abs(n) > MOST_DEGREE:
             raise OutOfReach
-        result = self.field.of(1)
-        for bit in bin(abs(n))[2:]:
-            result *= result
-            if bit == "1":
-                result *= self
+        result = by_squaring(operator.mul, self.field.of(1), self, abs(n))
         return result if n >= 0 else 1 / result
 
     @property
@@ -155,10 +152,15 @@ class Field:
         """Return r, which is reduced, and d, which is nonzero on D, such that p·d = r there."""
         scale = self.one
         for place, atom in reversed(self.atoms.items()):
-            if atom.relation is not None and (steps := p.degrees()[place] // atom.relation.degrees()[place]) > 0:
-                for _ in range(0 if atom.leading.is_one() else steps):
+            if atom.relation is None:
+                continue
+            steps = p.degrees()[place] // atom.relation.degrees()[place]
+            if steps <= 0:
+                continue
+            if not atom.leading.is_one():
+                for _ in range(steps):
                     p, scale = _times(p, atom.leading), _times(scale, atom.leading)
-                p %= atom.relation
+            p %= atom.relation
         return p, scale
 
     def quotient(self, top: Poly, bottom: Poly) -> Form:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from flint import fmpq
 
+from astragal.base.splitting import by_squaring
 from astragal.functions.identities.field import MOST_DEGREE, Form, OutOfReach
 from astragal.functions.identities.rewrites import Rewriter
 
@@ -75,11 +77,7 @@ class PlanarRewriter(Rewriter):
             return self._complex_exp(w * self._complex_log(z)) if is_nonzero else None
         if abs(n) > MOST_DEGREE:
             raise OutOfReach
-        result = self.pair(self.field.of(1))
-        for bit in bin(abs(n))[2:]:
-            result *= result
-            if bit == "1":
-                result *= z
+        result = by_squaring(operator.mul, self.pair(self.field.of(1)), z, abs(n))
         return result if n >= 0 else self._inverse(result)
 
     def _inverse(self, z: Pair) -> Pair:

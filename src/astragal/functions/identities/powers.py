@@ -166,10 +166,8 @@ class Powers:
         if all(field.is_real(p) and (e % 2 == 0 or field.sign_of(p)) for p, e in factors):
             return prod((self._root(self._size(p), e * r) for p, e in factors), start=result)
         if all(e % 2 == 0 for _, e in factors):  # u is a multiple of w², and u ≥ 0 makes w real
-            w = prod(
-                (field.of(p) ** (e // 2) for p, e in factors),
-                start=field.of(1) if scale > 0 else self.half_turns(_HALF),
-            )
+            unit = field.of(1) if scale > 0 else self.half_turns(_HALF)
+            w = prod((field.of(p) ** (e // 2) for p, e in factors), start=unit)
             return result * self.power(self.absolute(w), 2 * r)
         return result * self._root(u / abs(scale), r)
 
@@ -213,14 +211,12 @@ class Powers:
         atom = self.field.atom_of(self.field.of(p))
         if atom is not None and atom.log is not None:
             return atom.log()
-        return self.remembered(
-            "log", (self.field.of(p),), lambda: self.field.new(Atom(exp=lambda r: self._root(self._size(p), r)))
-        )
+        logarithm = Atom(exp=lambda r: self._root(self._size(p), r))
+        return self.remembered("log", (self.field.of(p),), lambda: self.field.new(logarithm))
 
     def _new_log(self, positive: Form) -> Form:
-        return self.remembered(
-            "log of positive", (positive,), lambda: self.field.new(Atom(exp=lambda r: self._root(positive, r)))
-        )
+        logarithm = Atom(exp=lambda r: self._root(positive, r))
+        return self.remembered("log of positive", (positive,), lambda: self.field.new(logarithm))
 
     def is_zero(self, x: Form) -> bool:
         """Take the numerator as a polynomial in the atoms that are not algebraic, and test each coefficient."""

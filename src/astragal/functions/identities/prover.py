@@ -25,6 +25,7 @@ from astragal.numbers.graph import (
     standing_of,
 )
 from astragal.numbers.number import Number
+from astragal.numbers.operation import Operation
 from astragal.numbers.standings import PROVED
 from astragal.numbers.tape import SYMBOL, VARIABLE
 
@@ -139,8 +140,8 @@ class _Reading(PlanarRewriter):
             return self._symbol(*arguments[1:])
         if operation in (complexes.REAL_PART, complexes.IMAGINARY_PART):
             return arguments[0].real if operation is complexes.REAL_PART else arguments[0].imag
-        if operation.standing not in PROVED or any(isinstance(a, Number) for a in arguments):
-            return self.opaque(id(step))  # equal digits need not be equal numbers
+        if _equals_only_itself(operation, arguments):
+            return self.opaque(id(step))
         forms = [a for a in arguments if isinstance(a, Form)]
         if all(form.rational is not None for form in forms):
             rationals = [a.rational if isinstance(a, Form) else a for a in arguments]
@@ -154,12 +155,13 @@ class _Reading(PlanarRewriter):
         if rule is not None and (form := rule(*arguments)) is not None:
             return form
         others = [None if isinstance(a, Form) else a for a in arguments]
-        return self._atom((operation.name, *others) if arguments else operation.name, forms, step)
+        kind = (operation.name, *others) if arguments else operation.name
+        return self._atom(kind, forms, step)
 
     def _pair(self, step: Number, arguments: list[Any]) -> Pair:
         operation = operation_of(step)
         assert operation is not None
-        if operation.standing not in PROVED or any(isinstance(a, Number) for a in arguments):
+        if _equals_only_itself(operation, arguments):
             return Pair(self.opaque(("real", id(step))), self.opaque(("imaginary", id(step))))
         pairs = [self.pair(a) for a in arguments if isinstance(a, Form | Pair)]
         if (rule := self.complex_rules.get(operation.name)) is not None:
@@ -184,6 +186,11 @@ class _Reading(PlanarRewriter):
             return self.opaque(("symbol", name), is_nonnegative=is_positive, is_nonzero=is_positive)
         step, first = self.progressions.setdefault(name, (1, int(is_positive)))
         return first + step * self.opaque(("symbol", name), is_whole=True, is_nonnegative=is_positive, symbol=name)
+
+
+def _equals_only_itself(operation: Operation, arguments: list[Any]) -> bool:
+    """Equal digits need not be equal numbers; and an argument that has no form is the variable of a traced function."""
+    return operation.standing not in PROVED or any(isinstance(a, Number) for a in arguments)
 
 
 def _is_an_algebraic_root(power: Number) -> bool:

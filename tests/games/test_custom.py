@@ -1,3 +1,4 @@
+import gc
 import random
 import runpy
 from fractions import Fraction
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from twins import ROOT
 
 from astragal import Battle, Countdown, Game, InputError, LimitError, Series, argmax, inf, maximum, pi, q, substitute
+from astragal.games.custom import graph, linear
 
 examples = SimpleNamespace(**runpy.run_path(ROOT / "examples/games.py"))
 p = sympy.Symbol("p")
@@ -152,6 +154,63 @@ def test_exceptions_and_endless_games():
         Game(0, lambda n: {n + 1: 1}, max_states=500).mean_turns()
     with pytest.raises(InputError, match="unhashable"):
         Game([], lambda s: None).mean_turns()
+
+
+@pytest.fixture
+def early_scout(monkeypatch):
+    """It starts after the first states, and is in no hurry."""
+    monkeypatch.setattr(graph, "_BETWEEN_CHECKS", 1000)
+    monkeypatch.setattr(graph, "_LONG_SEARCH", 0)
+    monkeypatch.setattr(graph, "_SCOUT_SPEED", 1e-9)
+
+
+def test_an_endless_game_with_many_moves_is_refused_early(early_scout):
+    asked = []
+
+    def moves(n):
+        asked.append(n)
+        return dict.fromkeys(range(n + 1, n + 101), 1)
+
+    with pytest.raises(LimitError, match="more than 5,000 states"):
+        Game(0, moves, max_states=5000).mean_turns()
+    assert len(asked) < 100
+
+
+def test_the_scout_counts_only_states_that_the_search_would_find(early_scout):
+    def moves(n):
+        return {-n - 1: "0"} | dict.fromkeys(range(n + 1, n + 21), 1)
+
+    assert Game(0, moves, max_states=420).probability(lambda n: n >= 400) == 1
+    with pytest.raises(LimitError, match="more than 419 states"):
+        Game(0, moves, max_states=419).probability(lambda n: n >= 400)
+
+
+def test_a_game_that_does_not_fit_in_memory(monkeypatch):
+    def greedy(n):
+        raise MemoryError
+
+    thresholds = gc.get_threshold()
+    with pytest.raises(LimitError, match="does not fit in memory"):
+        Game(0, greedy).mean_turns()
+    monkeypatch.setattr(graph, "_LARGE_BYTES", 0)
+    monkeypatch.setattr(graph, "spare_memory", lambda: 10**6)
+    with pytest.raises(LimitError, match="does not fit in memory"):
+        Game(0, lambda n: {n + 1: 1, n + 2: 1}).mean_turns()
+    assert gc.get_threshold() == thresholds
+
+
+@pytest.mark.parametrize(("decimal", "binary"), [(0.1, Fraction(0.1)), (1e23, int(1e23))])
+def test_equal_weights_that_are_read_differently(decimal, binary):
+    game = Game(0, {0: {1: decimal, "lost": 1}, 1: {"won": binary, "lost": 1}}.get)
+    first = Fraction(str(decimal))
+    assert game.probability(examples.won) == first / (first + 1) * Fraction(binary) / (binary + 1)
+
+
+def test_a_dense_core_in_floats():
+    rng = random.Random(0)
+    rows = {i: {j: rng.random() / 60 for j in range(60)} for i in range(60)}
+    x = linear.unknowns({i: dict(row) for i, row in rows.items()}, dict.fromkeys(rows, 1.0))
+    assert [1 + sum(a * x[j] for j, a in rows[i].items()) for i in rows] == pytest.approx([x[i] for i in rows])
 
 
 def test_symbols():

@@ -15,7 +15,7 @@ from flint import fmpq, fmpq_mat
 from twins import ROOT
 
 from astragal import Battle, DomainError, Game, InputError, Number, Undecided, inf, log, pi, sqrt
-from astragal.games.custom import answers, iteration, refinement, solve
+from astragal.games.custom import answers, iteration, refinement
 from astragal.numbers.graph import ball_at
 
 examples = SimpleNamespace(**runpy.run_path(ROOT / "examples/games.py"))
@@ -109,7 +109,6 @@ def value_of(solution):
 @pytest.mark.parametrize("batch", range(3))
 def test_against_all_pairs_of_policies(batch, monkeypatch):
     monkeypatch.setattr(iteration, "_WORTH_A_GUESS", 0 if batch else 100)
-    monkeypatch.setattr(solve, "_WORTH_FLOATS", 0)
     seen = set()
     for seed in range(250 * batch, 250 * batch + 250):
         table = Table(seed)

@@ -1,6 +1,7 @@
 """A game without cycles, in integers over powers of one base. Nothing is reduced until a value is asked for."""
 
 from math import lcm
+from operator import mul
 
 from flint import fmpq, fmpz
 
@@ -9,45 +10,55 @@ from astragal.base.progress import track
 from astragal.games.custom.problem import Problem
 from astragal.games.custom.structure import acyclic_order
 
+_SMALL_POWERS = 32
+_BETWEEN_CHECKS = 256  # states
+
 
 class Totals:
     """The optimality equations, solved in order. State i is worth numerators[i]/(unit·base^levels[i])."""
 
     def __init__(self, problem: Problem, order: list[int], base: int, chosen: list[int]) -> None:
-        data = *problem.payoffs.values(), *problem.every_reward()
+        data = *problem.payoffs.values(), *problem.reward_values
         self.base, self.unit = fmpz(base), fmpz(lcm(*{int(x.q) for x in data if type(x) is fmpq}))
-        self.numerators = numerators = [fmpz(0)] * len(order)
-        self.levels = levels = [0] * len(order)
-        has_rewards = problem.rewards is not None or problem.each_move
-        small_powers, stored = [base**k for k in range(32)], 0
-        for done, i in enumerate(track(order[::-1], "solving")):
-            if not (actions := problem.actions[i]):
-                numerators[i] = fmpq(problem.payoffs.get(i, 0) * self.unit).p
-                continue
-            level, best = max([levels[j] for targets, _, _ in actions for j in targets]), fmpz(0)
-            whole = self.base**level if has_rewards else 0
+        self.numerators = [fmpz(0)] * len(order)
+        self.levels = [0] * len(order)
+        for i, payoff in problem.payoffs.items():
+            self.numerators[i] = fmpq(payoff * self.unit).p
+        self._fill(problem, [i for i in reversed(order) if problem.actions[i]], chosen)
+
+    def _fill(self, problem: Problem, states: list[int], chosen: list[int]) -> None:
+        numerators, levels, base = self.numerators, self.levels, int(self.base)
+        powers = [base**k for k in range(_SMALL_POWERS)]
+        zero, stored = fmpz(0), 0
+        for done, i in enumerate(track(states, "solving")):
+            actions = problem.actions[i]
+            level = max([levels[j] for targets, _, _ in actions for j in targets])
+            best, wants_more = zero, problem.sign(i) > 0
             for a, (targets, weights, total) in enumerate(actions):
-                value, share = fmpz(0), base // total
+                value, share = zero, base // total
                 for j, weight in zip(targets, weights):
                     gap = level - levels[j]
-                    value += numerators[j] * (weight * share * (small_powers[gap] if gap < 32 else self.base**gap))
-                if has_rewards:
-                    value += self._reward(problem, i, a) * share * whole
-                if not a or (value > best if problem.sign(i) > 0 else value < best):
+                    value += numerators[j] * (weight * share * (powers[gap] if gap < _SMALL_POWERS else self.base**gap))
+                if problem.rewards is not None:
+                    value += self._reward(problem, i, a) * share * self.base**level
+                if not a or (value > best if wants_more else value < best):
                     best, chosen[i] = value, a
             level += 1
+            if problem.each_move:
+                best += problem.each_move * self.unit * self.base**level
             while level and not best % base:  # so that small fractions stay small
                 best, level = (best // base, level - 1) if best else (best, 0)
             numerators[i], levels[i] = best, level
-            if not done % 256:
-                require_exact_bits(bits := best.bit_length())
-                require_memory(stored := stored + 48 * bits, "keeping the exact values")
+            if not done % _BETWEEN_CHECKS:
+                require_exact_bits(best.bit_length())
+                stored += 48 * best.bit_length()
+                require_memory(stored, "keeping the exact values")
 
     def _reward(self, problem: Problem, i: int, a: int) -> fmpz:
         """Return the mean reward, times the unit and the total weight."""
         _, weights, total = problem.actions[i][a]
         earned = problem.earned(i, a)
-        weighted = sum(w * r for w, r in zip(weights, earned)) if type(earned) is tuple else total * earned
+        weighted = sum(map(mul, weights, earned)) if type(earned) is tuple else total * earned
         return fmpq(weighted * self.unit).p
 
     def __getitem__(self, i: int) -> fmpq:

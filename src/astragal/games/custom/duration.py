@@ -89,6 +89,5 @@ class Duration:
                 steps = laws.steps(self._chain, self._field, i)
                 rows[i] = {j: p for j, p in steps.items() if j not in totals}
                 constants[i] = sum([p * totals[j] for j, p in steps.items() if j in totals], rewards[i])
-            values, scale = linear.solve(rows, constants)
-            totals |= {i: value / scale for i, value in values.items()}
+            totals |= linear.unknowns(rows, constants)
         return totals

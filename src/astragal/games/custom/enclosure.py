@@ -20,8 +20,6 @@ from astragal.numbers.balls import NAN, error
 class Enclosure(Solver):
     """`totals` holds the balls, also when they are gains. `gains` is exact, and only says how fast a total is infinite."""
 
-    _may_guess = True  # scipy is imported already
-
     def _solve_all(self) -> None:
         self.totals = np.full(len(self.chosen), arb(0), object)
         self._places = np.full(len(self.chosen), -1)

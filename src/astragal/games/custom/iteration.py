@@ -3,22 +3,23 @@
 Options are compared as if turns were discounted very slightly. That covers games that can go on for ever.
 """
 
+from astragal.games.custom.guess import guessed
 from astragal.games.custom.structure import can_stay
 from astragal.games.custom.terms import GAIN, TOTAL, Option, Terms
 
 Options = list[list[Option]]
 
-_WORTH_A_GUESS = 40  # states
+_WORTH_A_GUESS = 20  # states
 
 
-def solved(options: Options, signs: list[int], may_guess: bool) -> Terms:
+def solved(options: Options, signs: list[int]) -> Terms:
     """Return the best policy, with its terms. signs[i] is 1 where more is better, and −1 where less."""
     choosers = [i for i, offered in enumerate(options) if len(offered) > 1]
     if not choosers:
         return Terms([offered[0] for offered in options])
     policy = _leaving(options)
-    if len(options) > _WORTH_A_GUESS and may_guess:
-        policy = _guessed(options, signs, policy)
+    if len(options) > _WORTH_A_GUESS:
+        policy = guessed(options, signs, policy)
     first = [i for i in choosers if signs[i] == signs[choosers[0]]]
     second = [i for i in choosers if signs[i] != signs[choosers[0]]]
     ways = {i: [o.inside for o in offered if not o.exits] for i, offered in enumerate(options)}
@@ -38,17 +39,22 @@ def _better(options: Options, signs: list[int], states: list[int], terms: Terms,
     rivals = {i: [o for o in options[i] if o is not terms.policy[i]] for i in states}
     has_gains = bool(terms.classes) or any(o.gain for offered in options for o in offered)
     for order in range(GAIN if has_gains else TOTAL, depth + 1):
-        better = {}
+        if not rivals:
+            break
+        term = terms[order]
+        is_plain = order == TOTAL and not has_gains  # then the policy's own option is worth just the term
+        better, tied = {}, {}
         for i, offered in rivals.items():
-            is_plain = order == TOTAL and not has_gains  # then the policy's own option is worth just the term
-            now = terms[order][0][i] if is_plain else terms.policy[i].worth(order, terms[order])
-            leads = [signs[i] * (option.worth(order, terms[order]) - now) for option in offered]
-            if (most := max(leads)) > 0:
-                better[i] = offered[leads.index(most)]
-            rivals[i] = [option for option, lead in zip(offered, leads) if not lead]
+            now = term[0][i] if is_plain else terms.policy[i].worth(order, term)
+            worths = [option.worth(order, term) for option in offered]
+            best = max(worths) if signs[i] > 0 else min(worths)
+            if best == now:
+                tied[i] = [option for option, worth in zip(offered, worths) if worth == now]
+            elif best > now if signs[i] > 0 else best < now:
+                better[i] = offered[worths.index(best)]
         if better:
             return better
-        rivals = {i: offered for i, offered in rivals.items() if offered}
+        rivals = tied
     return {}
 
 
@@ -67,22 +73,3 @@ def _leaving(options: Options) -> list[Option]:
                 policy[i] = option
                 reached.append(i)
     return [policy.get(i, offered[0]) for i, offered in enumerate(options)]
-
-
-def _guessed(options: Options, signs: list[int], policy: list[Option]) -> list[Option]:
-    import numpy as np
-
-    from astragal.games.custom.rough import LEAK, Rough
-
-    every = [option for offered in options for option in offered]
-    rows = np.array([k for k, option in enumerate(every) for _ in option.inside], int)
-    columns = np.array([j for option in every for j in option.inside], int)
-    chances = np.array([float(p) for option in every for p in option.inside.values()])
-    rough = Rough(np.array([len(offered) for offered in options]), rows, columns, chances)
-    start = rough.firsts + [offered.index(option) for offered, option in zip(options, policy)]
-    try:
-        constants = np.array([float(option.total) + float(option.gain) / LEAK for option in every])
-        with np.errstate(all="ignore"):
-            return [every[k] for k in rough.solve(constants, np.array(signs), start, noise=0)[1]]
-    except (OverflowError, IndexError, RuntimeError):  # the numbers are past what floats can hold
-        return policy

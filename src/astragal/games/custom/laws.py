@@ -54,6 +54,6 @@ def _closed_classes(chain: Problem, field: Field) -> Iterator[tuple[list[int], A
         if not exits:
             yield component, sum(entering.values(), field.zero)
             continue
-        visits, scale = linear.solve(rows, entering)
+        visits = linear.unknowns(rows, entering)
         for i, j, p in exits:
-            arriving[j] += visits[i] * p / scale
+            arriving[j] += visits[i] * p

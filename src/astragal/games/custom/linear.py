@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
+from math import inf
 from typing import Any
 
 from flint import arb, fmpq, fmpq_mat
@@ -12,7 +13,9 @@ from astragal.base.progress import task
 
 Rows = dict[int, dict[int, Any]]
 
-_DENSE_COST, _DENSE_SHARE = 64, 16  # a core is dense once a step changes more entries than this, and this share of all
+# A core is dense once a step changes more entries than its cost here, and than this share of all.
+_DENSE_COSTS: dict[type, float] = {fmpq: 64, float: 2_000}
+_DENSE_SHARE = 16
 _QUICK_WORK = 10**8  # states³ times bits: a few tenths of a second
 _BYTES_PER_ENTRY = 400
 _WORTH_REFINING = 60  # states, in balls
@@ -21,8 +24,8 @@ _WORTH_REFINING = 60  # states, in balls
 def solve(rows: Rows, constants: dict[int, Any]) -> tuple[dict[int, Any], Any]:
     """Return y and a positive scale with x = y/scale. The arguments are used up.
 
-    Unknowns are eliminated cheapest first. No pivot is zero, since I − A is an M-matrix. With rationals, a core that has
-    become dense goes to flint, and its denominator is the scale, which keeps the gcds of the last step small.
+    Unknowns are eliminated cheapest first. No pivot is zero, since I − A is an M-matrix. A core that has become dense
+    goes to numpy or flint. With rationals its denominator is the scale, which keeps the gcds of the last step small.
     """
     sample = next(iter(constants.values()))
     if isinstance(sample, arb) and len(rows) > _WORTH_REFINING and (values := _refined(rows, constants)):
@@ -30,8 +33,19 @@ def solve(rows: Rows, constants: dict[int, Any]) -> tuple[dict[int, Any], Any]:
     eliminated = list(_eliminations(rows, constants, list(rows)))
     values, scale = _dense(rows, constants) if rows else ({}, 1)
     for i, row in reversed(eliminated):
-        values[i] = sum([a * values[j] for j, a in row.items()], constants[i] * scale)
+        value = constants[i] * scale if rows else constants[i]
+        for j, a in row.items():
+            value += a * values[j]
+        values[i] = value
     return values, scale
+
+
+def unknowns(rows: Rows, constants: dict[int, Any]) -> dict[int, Any]:
+    """Return x itself."""
+    if not any(rows.values()):
+        return constants
+    values, scale = solve(rows, constants)
+    return values if scale == 1 else {i: value / scale for i, value in values.items()}
 
 
 def one_unknown(i: int, rows: Rows, constants: dict[int, Any]) -> Any:
@@ -41,22 +55,22 @@ def one_unknown(i: int, rows: Rows, constants: dict[int, Any]) -> Any:
     return constants[i] / (1 - rows[i].get(i, 0))
 
 
-def _eliminations(rows: Rows, constants: dict[int, Any], unknowns: list[int]) -> Iterator[tuple[int, dict[int, Any]]]:
-    """Yield each unknown as it goes, with its row in terms of those that are left. Stop at a dense rational core."""
+def _eliminations(rows: Rows, constants: dict[int, Any], wanted: list[int]) -> Iterator[tuple[int, dict[int, Any]]]:
+    """Yield each unknown as it goes, with its row in terms of those that are left. Stop at a dense core."""
     users: dict[int, set[int]] = {i: set() for i in rows}
     for i, row in rows.items():
         for j in row:
             users[j].add(i)
-    heap = [(len(users[i]) * len(rows[i]), i) for i in unknowns]
+    heap = [(len(users[i]) * len(rows[i]), i) for i in wanted]
     heapify(heap)
-    is_rational = isinstance(next(iter(constants.values())), fmpq)
+    dense_cost = _DENSE_COSTS.get(type(next(iter(constants.values()))), inf)
     with task("eliminating states", len(rows)) as advance:
         while heap:
             cost, i = heappop(heap)
             if (now := len(users[i]) * len(rows[i])) > cost:
                 heappush(heap, (now, i))
                 continue
-            if is_rational and now > _DENSE_COST and _DENSE_SHARE * now > len(rows) ** 2:
+            if now > dense_cost and _DENSE_SHARE * now > len(rows) ** 2:
                 break
             yield i, _eliminate(i, rows, constants, users)
             advance(1)
@@ -94,13 +108,16 @@ def _eliminate(i: int, rows: Rows, constants: dict[int, Any], users: dict[int, s
     row = rows.pop(i)
     if i in row:
         factor = 1 / (1 - row.pop(i))
-        row, constants[i] = {j: a * factor for j, a in row.items()}, constants[i] * factor
+        row = {j: a * factor for j, a in row.items()}
+        constants[i] *= factor
+        users[i].remove(i)
     for j in row:
         users[j].discard(i)
-    for user in users.pop(i) - {i}:
+    constant = constants[i]
+    for user in users.pop(i):
         target = rows[user]
         weight = target.pop(i)
-        constants[user] += weight * constants[i]
+        constants[user] += weight * constant
         for j, a in row.items():
             if j in target:
                 target[j] += weight * a
@@ -112,10 +129,15 @@ def _eliminate(i: int, rows: Rows, constants: dict[int, Any], users: dict[int, s
 
 def _dense(rows: Rows, constants: dict[int, Any]) -> tuple[dict[int, Any], Any]:
     require_memory(_BYTES_PER_ENTRY * len(rows) ** 2, f"a dense system of {len(rows):,} states")
+    matrix = [[int(i == j) - row.get(j, 0) for j in rows] for i, row in rows.items()]
+    column = [constants[i] for i in rows]
+    if isinstance(column[0], float):
+        import numpy as np
+
+        return dict(zip(rows, np.linalg.solve(matrix, column).tolist())), 1
 
     def solved() -> tuple[list[Any], Any]:
-        matrix = fmpq_mat([[int(i == j) - row.get(j, 0) for j in rows] for i, row in rows.items()])
-        numerators, denominator = matrix.solve(fmpq_mat([[constants[i]] for i in rows])).numer_denom()
+        numerators, denominator = fmpq_mat(matrix).solve(fmpq_mat(len(rows), 1, column)).numer_denom()
         return numerators.entries(), denominator
 
     bits = max((a.height_bits() for row in rows.values() for a in row.values()), default=0)

@@ -1,12 +1,13 @@
 """A question about a game, as plain data: none of the user's functions or states."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from astragal.games.custom.graph import Graph
-from astragal.games.custom.rules import Datum, Weights, complaint, datum, signed_datum
+from astragal.games.custom.rules import Datum, Weights, are_integers, complaint, datum, signed_datum
 from astragal.games.custom.structure import Actions
 from astragal.numbers.literals import symbols_in
 from astragal.numbers.number import Number
@@ -47,23 +48,30 @@ class Problem:
         if type(earned) is not tuple:
             return numbers.element(earned)
         chances = numbers.chances(self.actions[i][a])
-        return sum([p * numbers.element(reward) for p, reward in zip(chances, earned)], numbers.zero)
+        terms = [p * numbers.element(r) for p, r in zip(chances, earned) if type(r) is not int or r]
+        return sum(terms, numbers.zero)
 
     @property
     def is_discounted(self) -> bool:
         return type(self.discount) is not int or self.discount != 1
 
-    def every_reward(self) -> Iterator[Datum]:
-        yield self.each_move
-        for of_state in self.rewards or ():
-            for earned in of_state:
-                yield from earned if type(earned) is tuple else (earned,)
+    @cached_property
+    def reward_values(self) -> list[Datum]:
+        """Every reward that can be earned. Only integers are listed once: others may be slow to compare."""
+        integers, others = {self.each_move}, []
+        for earned in chain.from_iterable(self.rewards or ()):
+            for reward in earned if type(earned) is tuple else (earned,):
+                if type(reward) is int:
+                    integers.add(reward)
+                else:
+                    others.append(reward)
+        return [*integers, *others]
 
     @cached_property
     def drift(self) -> int:
         """UP if no reward is negative, DOWN if none is positive, and otherwise UNDEFINED."""
         flags = 0
-        for reward in self.every_reward():
+        for reward in self.reward_values:
             if symbols_in(reward):
                 return UNDEFINED
             if type(reward) is not int or reward:
@@ -73,7 +81,7 @@ class Problem:
     @cached_property
     def _unusual(self) -> list[Datum]:
         weights = (w for ws, total in self.weights if type(total) is not int for w in ws)
-        data: list[Iterable[Datum]] = [weights, self.payoffs.values(), self.every_reward(), [self.discount]]
+        data: list[Iterable[Datum]] = [weights, self.payoffs.values(), self.reward_values, [self.discount]]
         return [x for part in data for x in part if type(x) is not int and (type(x) is Number or symbols_in(x))]
 
     @property
@@ -101,9 +109,9 @@ def read_rewards(graph: Graph, reward: Callable[[Any, Any, Any], Any], is_exact:
 
     def earned(state: Any, choice: Any, targets: tuple[int, ...]) -> Earned:
         data = [reward(state, choice, states[j]) for j in targets]
-        data = [x if type(x) is int else signed_datum(x, "a reward", is_exact) for x in data]
-        is_fixed = set(map(type, data)) == {int} and len(set(data)) == 1
-        return data[0] if is_fixed else tuple(data)
+        if not are_integers(data):
+            data = [signed_datum(x, "a reward", is_exact) for x in data]
+        return data[0] if are_integers(data) and len(set(data)) == 1 else tuple(data)
 
     rewards = []
     for state, names, actions in zip(states, graph.names, graph.actions):

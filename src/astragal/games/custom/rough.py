@@ -6,11 +6,10 @@ import numpy as np
 from scipy.sparse import csc_array
 from scipy.sparse.linalg import splu
 
+from astragal.games.custom.guess import LEAK, ROUNDS_TOGETHER, TOLERANCE
+
 Array = Any
 
-LEAK = 2.0**-44  # a game ends with this chance at each turn, so that no policy has a singular matrix
-_TOLERANCE = 1e-11
-_ROUNDS_TOGETHER = 10
 _SPARE_ROUNDS = 100
 
 
@@ -31,8 +30,8 @@ class Rough:
         is_best = signed >= np.maximum.reduceat(signed, self.firsts)[self.owners]
         return np.minimum.reduceat(np.where(is_best, np.arange(len(worths)), len(worths)), self.firsts)
 
-    def solve(self, constants: Array, signs: Array, policy: Array, noise: float = 1) -> tuple[Array, Array]:
-        """Return the values and the policy. With `noise` 0, small values are taken to be as accurate as large ones.
+    def solve(self, constants: Array, signs: Array, policy: Array) -> tuple[Array, Array]:
+        """Return the values and the policy.
 
         Both players improve at once, which is quick but may cycle. Then one waits for the other's best reply.
         """
@@ -42,11 +41,11 @@ class Rough:
             worths = constants + following
             best = self.best(worths, signs)
             sizes = np.abs(values)
-            improves = signs * (worths[best] - worths[policy]) > _TOLERANCE * (sizes + noise * sizes.max())
+            improves = signs * (worths[best] - worths[policy]) > TOLERANCE * (sizes + sizes.max())
             if not improves.any():
                 break
             replies = improves & (signs < 0)
-            policy = np.where(replies if count >= _ROUNDS_TOGETHER and replies.any() else improves, best, policy)
+            policy = np.where(replies if count >= ROUNDS_TOGETHER and replies.any() else improves, best, policy)
         return values, policy
 
     def _values(self, policy: Array, constants: Array) -> Array:

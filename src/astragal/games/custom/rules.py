@@ -1,6 +1,6 @@
 """Calling a user's functions, and reading what they return. Every complaint names the state."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import gcd, lcm
 from typing import Any
@@ -19,6 +19,7 @@ Datum = Any  # a weight, a payoff or a reward: an int, an fmpq, an irrational Nu
 Weights = tuple[tuple[Datum, ...], Datum]  # the weights, which are coprime ints if they are rational, and their total
 
 CHANCE = object()  # the one "choice" in a state that has none
+_INT = frozenset([int])
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ def named(state: Any) -> str:
     return f"at state {describe(state) if isinstance(state, int) else shortened(repr(state))}"
 
 
-def complaint(state: Any, error: Exception) -> AstragalError:
+def complaint(state: Any, error: Exception) -> Exception:
+    if isinstance(error, MemoryError):  # the state is not at fault
+        return error
     if isinstance(error, AstragalError):
         return placed(error, named(state))
     return InputError(f"{named(state)}: {type(error).__name__}: {shortened(str(error), 200)}")
@@ -72,6 +75,10 @@ def offers(result: Any) -> Mapping[Any, Any]:
             raise InputError("every choice must lead to {next: weight}")
         is_first = False
     return result
+
+
+def are_integers(values: Iterable[Any]) -> bool:
+    return _INT.issuperset(map(type, values))
 
 
 def datum(value: Any, what: str, is_exact: bool) -> Datum:
@@ -96,7 +103,9 @@ def signed_datum(value: Any, what: str, is_exact: bool) -> Datum:
 
 
 def checked(weights: tuple[Any, ...], is_exact: bool) -> Weights:
-    if any(isinstance(w, Mapping) for w in weights if type(w) is not int):
+    if are_integers(weights) and min(weights, default=0) >= 0:
+        return _coprime(weights)
+    if any(isinstance(w, Mapping) for w in weights):
         raise InputError("moves mixes weights with choices")
     if any(map(symbols_in, weights)):
         return _checked_formulas(weights, is_exact)
@@ -107,7 +116,10 @@ def checked(weights: tuple[Any, ...], is_exact: bool) -> Weights:
     if Number in map(type, data):
         return tuple(data), sum(map(Number, data))
     common = lcm(*(int(w.q) for w in data if type(w) is fmpq))
-    integers = [int(w * common) for w in data]
+    return _coprime([int(w * common) for w in data])
+
+
+def _coprime(integers: Sequence[int]) -> Weights:
     if not (divisor := gcd(*integers)):
         raise InputError("no outcome has a weight above zero")
     return tuple(w // divisor for w in integers), sum(integers) // divisor

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from flint import fmpq
@@ -16,8 +16,6 @@ from astragal.games.custom.structure import components_of, reaching
 from astragal.games.custom.terms import GAIN, TOTAL, Option, Terms
 
 Offered = dict[int, Sequence[int]]  # some states, with the actions that are worth a look
-
-_WORTH_FLOATS = 15_000  # outcomes in a game; with fewer, importing scipy takes longer than solving it
 
 
 class Solver:
@@ -49,10 +47,6 @@ class Solver:
                 offered = self._without_the_doomed(offered)
             if offered and actions[component[0]]:
                 self._solve(offered)
-
-    @cached_property
-    def _may_guess(self) -> bool:
-        return sum(len(action[0]) for actions in self.problem.actions for action in actions) > _WORTH_FLOATS
 
     def __getitem__(self, key: Any) -> Any:
         if type(key) is int:
@@ -100,8 +94,22 @@ class Solver:
         return dict(safe)
 
     def _solve(self, offered: Offered) -> None:
+        if len(offered) == 1 and not self.fates and not self.gains and self._solve_alone(*offered):
+            return
         for i, total in self._exactly(offered, self.field, self.totals.__getitem__, self.gains).items():
             self.totals[i] = total
+
+    def _solve_alone(self, i: int) -> bool:
+        """A state that every action can leave, never to return, needs no iteration. Is this such a state?"""
+        offers = range(len(self.problem.actions[i]))
+        options = [self._option(i, a, {i: 0}, self.field, self.totals.__getitem__, {}) for a in offers]
+        if not all(option.exits for option in options):
+            return False
+        worths = [option.total / (1 - option.inside[0]) if option.inside else option.total for option in options]
+        choose = max if self.problem.sign(i) > 0 else min
+        self.chosen[i] = choose(reversed(offers), key=worths.__getitem__)
+        self.totals[i] = worths[self.chosen[i]]
+        return True
 
     def _exactly(
         self, offered: Offered, field: Field, total: Callable[[int], Any], gains: dict[int, Any]
@@ -112,7 +120,7 @@ class Solver:
             offered = {i: sorted(offered[i], key=partial(self.fate_of, i), reverse=True) for i in states}
         places = {i: k for k, i in enumerate(states)}
         options = [[self._option(i, a, places, field, total, gains) for a in offered[i]] for i in states]
-        terms = iteration.solved(options, [self.problem.sign(i) for i in states], self._may_guess)
+        terms = iteration.solved(options, [self.problem.sign(i) for i in states])
         for i, option in zip(states, terms.policy):
             self.chosen[i] = option.action
         if not self.problem.is_long_run:
@@ -128,9 +136,9 @@ class Solver:
         problem = self.problem
         action = problem.actions[i][a]
         chances = field.chances(action)
-        if problem.is_discounted:
+        if is_discounted := problem.is_discounted:
             chances = tuple(field.element(problem.discount) * p for p in chances)
-        option = Option(a, {}, field.zero, problem.mean_reward(i, a, field), problem.is_discounted)
+        option = Option(a, {}, field.zero, problem.mean_reward(i, a, field), exits=is_discounted)
         for j, p in zip(action[0], chances):
             if j in places:
                 option.inside[places[j]] = p

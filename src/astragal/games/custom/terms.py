@@ -30,7 +30,10 @@ class Option:
 
     def worth(self, order: int, term: Scaled) -> Any:
         values, scale = term
-        return sum([p * values[j] for j, p in self.inside.items()], self.constant(order) * scale)
+        worth = self.constant(order) * scale
+        for j, p in self.inside.items():
+            worth += p * values[j]
+        return worth
 
 
 class Terms:

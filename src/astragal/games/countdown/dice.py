@@ -49,6 +49,20 @@ def roll_of(die: Die) -> Roll:
     return Roll(sum(moves.values()), lambda sums: sum([factor * sums[place] for place, factor in terms]))
 
 
+def means_of(dice: Dice) -> Callable[[Sequence[Any]], list[Any]]:
+    """Return a function from the running sums to the mean of V(n − face) under each die, rounded down."""
+    rolls = [roll_of(die) for die in dice]
+    if not isinstance(dice[0], int):
+        return lambda sums: [total(sums) // sides for sides, total in rolls]
+    places = [(-1 - roll.sides, roll.sides) for roll in rolls]
+
+    def means(sums: Sequence[Any]) -> list[Any]:  # the same, without a call for each die
+        last = sums[-1]
+        return [(last - sums[before]) // sides for before, sides in places]
+
+    return means
+
+
 def largest_face(dice: Iterable[Die]) -> int:
     return max(faces_of(die)[-1] for die in dice)
 

@@ -13,6 +13,7 @@ from astragal.games.countdown.orbit import Position, advance, origin
 from astragal.games.countdown.span import Span, span_of
 
 DEFAULT_EFFORT = 8192  # steps to scout
+_FIRST_STEPS = 32
 _ALGEBRA_PER_STEP = 400_000  # the budget of `span_of`, for each step of effort
 
 
@@ -79,7 +80,8 @@ def find_proof(dice: Dice, effort: int) -> Proof | None:
         return Proof(dice, "one die", fmpq(recurrence[-1], sum(recurrence)), origin(dice), [], [dice], recurrence)
     scout, tried = _Scout(dice), set()
     while len(scout.choices) < effort:
-        position = scout.at(min(max(2 * len(scout.choices), 32), effort))
+        reach = max(2 * len(scout.choices), _FIRST_STEPS)
+        position = scout.at(min(reach, effort))
         if _is_flat(position):
             return Proof(dice, "flat", position.value(), position, scout.choices, [dice], [fmpz(1)])
         if (tail := repeating_tail(scout.choices)) and tail not in tried:
@@ -116,14 +118,16 @@ def _is_flat(position: Position) -> bool:
 
 def repeating_tail(choices: list[Dice]) -> tuple[int, int] | None:
     """Return (n, p) for the longest tail choices[n:] that repeats four times or more, with least period p."""
-    backwards, borders, best = choices[::-1], [0], None
-    for length in range(2, len(choices) + 1):  # Knuth–Morris–Pratt
-        border = borders[-1]
-        while border and backwards[border] != backwards[length - 1]:
+    backwards = choices[::-1]
+    shortest = len(choices) // 3
+    borders, border, best = [0], 0, None
+    for length, choice in enumerate(backwards[1:], 2):  # Knuth–Morris–Pratt
+        while border and backwards[border] != choice:
             border = borders[border - 1]
-        border += backwards[border] == backwards[length - 1]
+        if backwards[border] == choice:
+            border += 1
         borders.append(border)
-        if 4 * border >= 3 * length and length >= len(choices) // 3:
+        if length >= shortest and 4 * border >= 3 * length:
             best = len(choices) - length, length - border
     return best
 
@@ -134,8 +138,9 @@ def _attempt(scout: _Scout, n: int, period: int, effort: int) -> Proof | None:
     span = span_of(word, scout.at(n), budget)
     # The word's matrix must be invertible on the span: wait until the part that it forgets is gone.
     if span and (forgetting := next(i for i, c in enumerate(span.recurrence) if c)):
-        if not scout.follows(word, n, n := n + forgetting * period):
+        if not scout.follows(word, n, n + forgetting * period):
             return None
+        n += forgetting * period
         span = span_of(word, scout.at(n), budget)
     if span is None:
         return None
@@ -163,7 +168,9 @@ def _trap(
     if cone := find_cone(dice, word, span, point, effort // period):
         periods = 1
         while (weights := cone.weights(point)) is None:
-            point, n, periods = span.matrix**periods * point, n + periods * period, 2 * periods
+            point = span.matrix**periods * point
+            n += periods * period
+            periods *= 2
             if n > 2 * effort:
                 return None
         return cone, weights, n

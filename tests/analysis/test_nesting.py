@@ -8,12 +8,24 @@ from flint import acb, arb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from astragal import DomainError, InputError, Number, Undecided, evaluate, finite_sum, infinite_sum, pi, sqrt
+from astragal import (
+    DomainError,
+    InputError,
+    LimitError,
+    Number,
+    Undecided,
+    evaluate,
+    finite_sum,
+    infinite_sum,
+    pi,
+    sqrt,
+)
 from astragal.analysis.function import trace
 from astragal.base.scope import working
 from astragal.numbers.balls import complex_error
 
 DOMB = "sum(binomial(n, j)^2*binomial(2*j, j)*binomial(2*n - 2*j, n - j) for j in range(n + 1))"
+COUPLED = "infinite_sum(lambda b: infinite_sum(lambda c: 1/(a + b + c)^5, 1), 1)"
 
 
 @pytest.mark.parametrize(
@@ -47,6 +59,12 @@ DOMB = "sum(binomial(n, j)^2*binomial(2*j, j)*binomial(2*n - 2*j, n - j) for j i
         ),
         ("infinite_sum(lambda k: finite_sum(lambda j: 1, 9, k)/k^3, 1)", "zeta(2, 9) - 8*zeta(3, 9)", "enclosed"),
         ("infinite_sum(lambda m: infinite_sum(lambda n: 1/(m*n^2), m + 1), 1)", "zeta(3)", "enclosed"),
+        (
+            "infinite_sum(lambda a: infinite_sum(lambda b: infinite_sum(lambda c: 1/(a*b*c^2), b + 1), a + 1), 1)",
+            "zeta(4)",
+            "enclosed",
+        ),
+        ("infinite_sum(lambda m: 9^m*infinite_sum(lambda n: 1/factorial(n), m))", "(9*exp(9) - e)/8", "numerical"),
         (f"infinite_sum(lambda n: {DOMB}*(5*n + 1)/64^n)", "8/(sqrt(3)*pi)", "numerical"),
         ("infinite_sum(lambda k: finite_sum(lambda j: 1/(k - 1), 1, k - 1)/k^2, 1)", "zeta(2) - 1", "numerical"),
         ("infinite_sum(lambda m: infinite_sum(lambda n: 1/n^m, 2), 2)", "1", "numerical"),
@@ -102,6 +120,10 @@ def test_a_finite_value_on_a_complex_ball_contains_the_continuation(text, eighth
         ("integral(lambda x: maximum(lambda y: x*y, 0, 1), 0, 1)", InputError, "only an inner sum"),
         ("integral(lambda x: integral(lambda y: 1 + y/(y^2 - x^2), -1, 1), 1/4, 1/2)", Undecided, "inner integral"),
         ("integral(lambda x: finite_sum(lambda k: k, 1, x), 0, 1)", InputError, "whole number"),
+        (f"infinite_sum(lambda a: {COUPLED}, 1)", LimitError, "coupled levels .*: 6, and the limit is 4"),
+        (f"integral(lambda a: {COUPLED}, 0, 1)", LimitError, "coupled levels .*: 5,"),
+        (f"limit(lambda a: {COUPLED}, inf)", LimitError, "coupled levels"),
+        (f"infinite_product(lambda a: 1 + {COUPLED}, 1)", LimitError, "coupled levels"),
         ("integral(lambda x: infinite_sum(lambda k: 1/(k + x), 1), 0, 1)", DomainError, "diverges"),
         ("infinite_sum(lambda k: integral(lambda x: 1/(x + k), 0, 1), 1)", Undecided, "does not settle"),
         ("infinite_sum(lambda k: integral(lambda x: sinc((k + x)/40), 0, 1))", Undecided, "does not settle"),

@@ -7,8 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import astragal
-from astragal import DomainError, Number, Undecided, evaluate
+from astragal import DomainError, Number, Undecided, evaluate, inf
 from astragal.analysis import integration
+from astragal.analysis.expansions import verdicts
+from astragal.analysis.expansions.effort import Approach
+from astragal.analysis.expansions.evaluation import expanded
+from astragal.analysis.expansions.failures import NoExpansion
+from astragal.analysis.expansions.monomials import X
 from astragal.analysis.function import trace
 from astragal.base.scope import working
 from astragal.numbers.decide import rounded
@@ -169,6 +174,41 @@ def test_enclosed_by_an_expansion(text, value):
 )
 def test_a_proper_integral_or_a_quick_product_is_compared_with_the_usual_effort(text):
     assert evaluate(text) is True
+
+
+@pytest.mark.parametrize("text", ["sin(x)^2*cos(x), 0, pi", "x/(1 + x*x), -1, 1", "(x - 1)*abs(x - 1), 0, 2"])
+def test_an_integrand_that_is_odd_about_the_middle_gives_exactly_zero(text):
+    x = evaluate(f"integral(lambda x: {text})")
+    assert (x.standing, x.exact) == ("exact", 0)
+
+
+@pytest.mark.parametrize("excess", ["exp(-100)", "max(0, x - 9/10)/10^30", "max(0, 1/100 - abs(x))/10^30"])
+def test_one_that_is_nearly_odd_does_not(excess):
+    assert evaluate(f"integral(lambda x: sin(x) + {excess}, -1, 1) > 0") is True
+
+
+def test_an_odd_integrand_must_still_converge():
+    with pytest.raises(DomainError, match="diverges"):
+        evaluate("integral(lambda x: x/(1 - x^2), -1, 1)")
+
+
+def test_a_small_long_series_in_logarithms():
+    product = evaluate("infinite_product(lambda k: 1 + li(4 + k)/factorial(k)^3)")
+    first_factors = evaluate("prod(1 + li(4 + k)/factorial(k)^3 for k in range(20))")
+    assert (product.standing, product.digits(30)) == ("enclosed", first_factors.digits(30))
+
+
+def test_a_remainder_that_gains_only_logarithms_is_given_up_at_once():
+    orders = []
+
+    def attempt(end):
+        orders.append(end.order)
+        return verdicts.unless_it_diverges(expanded(term, end.term(X)))
+
+    term = trace(evaluate("lambda n: (-1)^n/(2*harmonic(n) + 1)"), Number(1), inf, is_whole=True)
+    with working(64), pytest.raises(NoExpansion):
+        Approach(attempt, at_integers=True)
+    assert len(set(orders)) == 1
 
 
 def test_a_factor_that_is_zero():

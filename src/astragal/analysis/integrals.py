@@ -1,22 +1,26 @@
 """Integrals: enclosed where each end is regular or has an expansion, and otherwise numerical."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import pairwise
 
 from flint import arb
 
 from astragal.analysis import integration, poles, trials
 from astragal.analysis.function import Function, as_callable, open_trace, outer_variables
-from astragal.analysis.nesting import Running, at_a_sample, nested, one_level_deeper, somewhere_between
+from astragal.analysis.held import held, is_provably_zero
+from astragal.analysis.levels import one_level_deeper
+from astragal.analysis.nesting import Running, at_a_sample, nested, somewhere_between
 from astragal.analysis.numerical_integrals import MIDDLE, NUMERICAL_INTEGRAL, numerical_end
 from astragal.analysis.quadrature import Unbounded
 from astragal.analysis.separation import separated
-from astragal.base.errors import InputError, Undecided
+from astragal.base.errors import AstragalError, InputError, Undecided
 from astragal.base.scope import working
-from astragal.numbers.balls import Ball, complex_error
+from astragal.numbers.balls import Ball, complex_error, hull
 from astragal.numbers.graph import ball_at, is_complex, is_constant, taken
 from astragal.numbers.number import Number, Real, inf, node
 from astragal.numbers.pairs import by_parts
-from astragal.numbers.standings import ROUGH, keeps_standing
+from astragal.numbers.standings import ROUGH, keeps_standing, unnoted
 
 _RIGOROUS_BITS = 16  # of the trial that must be right, for an enclosure to be taken up
 # How far toward infinity the rigorous quadrature goes, so that no narrow peak before there is missed. An integrand
@@ -25,6 +29,7 @@ _REACHES = (2**20, 2**8)
 _MARGIN = Number("1/1024")  # the share of the interval that is left to the numerical method at a singular end
 _NEAR = 2**-30
 _MOST_SPLITS = 24  # one inside another
+_ODD_PIECES = 8  # of half the interval, in a proof of symmetry: on one wide ball a divisor may contain zero
 
 
 @keeps_standing
@@ -122,7 +127,22 @@ def _enclosed(function: Function, a: Number, b: Number) -> Number | None:
             raise
         if not _is_narrow(ball, function, a, b):
             return None
+        if ball.contains(0) and _is_odd_about_the_middle(function, a, b):
+            return Number(0)
     return node(integration.INTEGRAL, function, Function(a), Function(b))
+
+
+def _is_odd_about_the_middle(function: Function, a: Number, b: Number) -> bool:
+    """Is f(x) + f(a + b − x) proved to be zero? No ball could show that the integral is."""
+    if function.is_dear or a.is_infinite or b.is_infinite:
+        return False
+    if any(part.standing in ROUGH for part in (function, a, b)):
+        return False
+    marks = [ball_at(a + (b - a) * j / (2 * _ODD_PIECES), trials.BITS) for j in range(_ODD_PIECES + 1)]
+    unknowns = [held(hull(*piece)) for piece in pairwise(marks)]
+    with unnoted(), suppress(AstragalError):
+        return all(is_provably_zero(function.at(x) + function.at(a + b - x)) for x in unknowns)
+    return False
 
 
 def _is_analytic_somewhere(function: Function, a: Number, b: Number) -> bool:
@@ -145,8 +165,9 @@ def _with_numerical_ends(function: Function, a: Number, b: Number) -> Number | N
     poles.require_no_pole_between(function, a, b)
     finite_ends = [end for end in (a, b) if not end.is_infinite]
     centre = finite_ends[0] if finite_ends else Number(0)
-    margin = _MARGIN * (b - a) if len(finite_ends) == 2 else _MARGIN
-    for reach in _REACHES[: 1 if len(finite_ends) == 2 else None]:
+    is_finite = len(finite_ends) == 2
+    margin = _MARGIN * (b - a) if is_finite else _MARGIN
+    for reach in _REACHES[:1] if is_finite else _REACHES:
         left = centre - reach if a.is_infinite else a + margin
         right = centre + reach if b.is_infinite else b - margin
         with working(trials.BITS):

@@ -8,7 +8,7 @@ from astragal.analysis.expansions import verdicts
 from astragal.analysis.expansions.calculus import integral_beyond
 from astragal.analysis.expansions.effort import Approach, Rest, falls_fast
 from astragal.analysis.expansions.evaluation import expanded
-from astragal.analysis.expansions.failures import Diverges, NoExpansion, TooShort
+from astragal.analysis.expansions.failures import Diverges, NoExpansion
 from astragal.analysis.expansions.monomials import T, X, shifted
 from astragal.analysis.expansions.ring import End, Expansion
 from astragal.analysis.function import Function
@@ -114,15 +114,10 @@ def _refined(approach: Approach[Rest], quadrature: Quadrature, least: int) -> Ba
 
 
 def _rest(f: Expansion) -> Rest:
-    f = f.tidied(verdicts.is_too_large_to_integrate)
-    if verdicts.diverges_steadily(f):
-        raise Diverges
+    f = verdicts.unless_it_diverges(f)
     if falls_fast(f) or _gains_no_power(f):
         return Rest.bounded(f, is_a_sum=False)
-    beyond = integral_beyond(f, only_at_the_cutoff=True).tidied(verdicts.persists)
-    if not beyond.vanishes:
-        raise Diverges if verdicts.does_not_vanish(beyond) else TooShort
-    return Rest(*beyond.at_the_cutoff())
+    return Rest.of_a_tail(integral_beyond(f, only_at_the_cutoff=True))
 
 
 def _gains_no_power(f: Expansion) -> bool:

@@ -18,6 +18,7 @@ from astragal.analysis.expansions.ring import End, Expansion
 from astragal.analysis.function import Function, as_callable, trace
 from astragal.analysis.held import held_in, is_provably_zero
 from astragal.analysis.integration import patience
+from astragal.analysis.levels import TooCoupled
 from astragal.base.errors import DomainError, InputError, NotReal, Undecided
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN, Ball
@@ -84,12 +85,14 @@ def _at_infinity(f: Callable[[Number], Real], integers: bool) -> Number:
 
     if not integers:
         with suppress(NotRealThere):  # as with (−1)^n
-            if (value := _by_an_expansion(function := _traced(f, ends), inf, 1, at_integers=False)) is not None:
+            function = _traced(f, ends)
+            if (value := _by_an_expansion(function, inf, 1, at_integers=False)) is not None:
                 return value
             if not _needs_integers(f):
                 return _numerical_over_the_reals(f, function)
+    function = _traced(f, ends, is_whole=True)
     try:
-        value = _by_an_expansion(function := _traced(f, ends, is_whole=True), inf, 1, at_integers=True)
+        value = _by_an_expansion(function, inf, 1, at_integers=True)
     except NotRealThere:
         raise NotReal("the function has no real value far out") from None
     return _numerical(f, Number, function) if value is None else value
@@ -123,8 +126,9 @@ def _at_a_point(f: Callable[[Number], Real], place: Number, way: int) -> Number 
         other = place + fmpq(way, far)
         return (place, other) if way > 0 else (other, place)
 
+    function = _traced(f, ends)
     try:
-        value = _by_an_expansion(function := _traced(f, ends), place, way, at_integers=False)
+        value = _by_an_expansion(function, place, way, at_integers=False)
         return _numerical(f, lambda n: place + way / (n * _SPACING), function) if value is None else value
     except NotRealThere:
         return None
@@ -139,8 +143,12 @@ def _traced(
     f: Callable[[Number], Real], ends: Callable[[int], tuple[Number, Number]], is_whole: bool = False
 ) -> Function | None:
     for far in _REACHES:
-        with suppress(Exception):  # if the fault is its own, it comes out when f is called on a number
+        try:
             return trace(f, *ends(far), is_whole=is_whole)
+        except TooCoupled:
+            raise
+        except Exception:  # if the fault is its own, it comes out when f is called on a number
+            continue
     return None
 
 

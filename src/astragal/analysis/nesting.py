@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -15,10 +14,10 @@ from astragal.analysis.expansions.ring import Expansion
 from astragal.analysis.function import CONTINUED, PARAMETER, Function, outer_variables
 from astragal.analysis.held import held
 from astragal.analysis.integration import INTEGRAL
+from astragal.analysis.levels import is_an_index, require_few_levels, weight_of
 from astragal.analysis.running import running_total
 from astragal.analysis.summation import FINITE_SUM, is_empty
 from astragal.base.errors import Undecided
-from astragal.base.limits import NESTED_LEVELS
 from astragal.base.scope import working
 from astragal.numbers import tape
 from astragal.numbers.balls import NAN, Ball
@@ -30,19 +29,6 @@ from astragal.numbers.standings import Graded, unnoted, weakest
 _LEAST_BITS = 64  # to work at, however wide a parameter is
 _SPARE_BITS = 2  # beyond those that the parameters have
 _SOMEWHERE = fmpq(5, 13)  # of the way along an interval: no place where anything is likely to happen
-
-_level = ContextVar("level", default=0)
-
-
-@contextmanager
-def one_level_deeper() -> Iterator[None]:
-    """Each level multiplies the work by a hundred or more."""
-    NESTED_LEVELS.require(_level.get() + 1)
-    token = _level.set(_level.get() + 1)
-    try:
-        yield
-    finally:
-        _level.reset(token)
 
 
 class Running(NamedTuple):
@@ -56,11 +42,14 @@ class Running(NamedTuple):
 class Nest(Graded):
     """An operation on functions, whose templates have a PARAMETER for each outer variable.
 
-    If only its ends vary, `running` has its term, and the templates of those two ends.
+    If only its ends vary, `running` has its term, and the templates of those two ends. `levels` counts it and
+    those inside it that use its variable.
     """
 
-    def __init__(self, operation: Operation, templates: Sequence[Function], running: Sequence[Function] = ()) -> None:
-        self.operation, self.templates, self.running = operation, templates, running
+    def __init__(
+        self, operation: Operation, templates: Sequence[Function], running: Sequence[Function], levels: int
+    ) -> None:
+        self.operation, self.templates, self.running, self.levels = operation, templates, running, levels
 
     @property
     def standing(self) -> str:
@@ -70,11 +59,17 @@ class Nest(Graded):
 def nested(operation: Operation, variable: Number, bodies: Sequence[Number], running: Running | None = None) -> Number:
     """Return the operation on the functions with these bodies, as a function of the outer variables that they use."""
     outer = outer_variables(variable, *bodies)
+    levels = weight_of(operation, variable, running is not None) + _levels_inside(bodies[0], variable)
+    require_few_levels(levels, outer)
     templates = [_template(body, variable, outer) for body in bodies]
     course = [running.term, *(_template(end, variable, outer) for end in running[1:])] if running else []
-    return node(
-        _COMPLEX_NESTED if operation.values is Values.COMPLEX else _NESTED, Nest(operation, templates, course), *outer
-    )
+    step = _COMPLEX_NESTED if operation.values is Values.COMPLEX else _NESTED
+    return node(step, Nest(operation, templates, course, levels), *outer)
+
+
+def _levels_inside(body: Number, variable: Number) -> int:
+    steps = (step for step in tape.varying_under(body) if variable_of(step) is variable)
+    return max((a.levels for step in steps for a in arguments_of(step) if isinstance(a, Nest)), default=0)
 
 
 def running_sum(variable: Number, body: Number, first: Number, last: Number) -> Running | None:
@@ -105,15 +100,10 @@ def at_a_sample(x: Number) -> Number:
     def sample(variable: Number) -> Number:
         if id(variable) not in samples:
             lower, upper = (_with_variables(end, sample, apply) for end in arguments_of(variable))
-            samples[id(variable)] = somewhere_between(lower, upper, takes_whole_values(variable))
+            samples[id(variable)] = somewhere_between(lower, upper, is_an_index(variable))
         return samples[id(variable)]
 
     return _with_variables(x, sample, apply)
-
-
-def takes_whole_values(variable: Number) -> bool:
-    nesting = tape.nesting_of(variable)
-    return nesting is not None and nesting.is_whole
 
 
 def somewhere_between(lower: Number, upper: Number, is_whole: bool = False) -> Number:
@@ -134,9 +124,9 @@ def _bound(template: Function, balls: Sequence[Ball], values: Sequence[Number], 
         if operation_of(step) is not PARAMETER:
             return step if variable_of(step) is step else None
         variable, place = arguments_of(step)
-        return (
-            values[place] if isinstance(balls[place], arb) else node(CONTINUED, variable, (balls[place], values[place]))
-        )
+        if isinstance(balls[place], arb):
+            return values[place]
+        return node(CONTINUED, variable, (balls[place], values[place]))
 
     return Function(redone(template.body, template.steps, replacement), useful_bits)
 

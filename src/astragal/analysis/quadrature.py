@@ -28,7 +28,8 @@ from astragal.numbers.standings import ROUGH
 _PIECES_PER_BIT, _INNER_PIECES_PER_BIT, _DEAR_PIECES_PER_BIT = 150, 12, 3
 _ELLIPSES = (2.5, 5, 12, 64, 4096)  # each is the sum of the half-axes, for a piece from −1 to 1
 _BITS_PER_NODE = 4.4  # the most nodes on one piece are enough for the second ellipse
-_CHEAP_NODES = 64  # so many are soon found at any low precision, and let one piece hold several oscillations
+_CHEAP_NODES = 128  # so many are soon found at any low precision, and let one piece hold several oscillations
+_DEGREE_RATIO, _DEAR_DEGREE_RATIO = 1.5, 1.25  # between two degrees that are used
 _BOUND_BITS, _GUARD_BITS = 64, 16
 _SHALLOW = 8  # halvings, after which bounds too get the whole precision
 _SAMPLES = 7
@@ -80,10 +81,10 @@ class Quadrature:
         self.function, self.path, self.bits = function, path, function.goal()
         self.tolerance = arb(0)  # for each piece
         with working(_BOUND_BITS):  # how far the origin is from zero, in spans
-            origin, span = next(narrowing(path.origin, 0), NAN), accurate_ball(path.span, _GUARD_BITS)
-            self._offset = (
-                origin.abs_upper() / span.abs_upper() if origin.is_finite() and not span.is_zero() else arb(0)
-            )
+            origin = next(narrowing(path.origin, 0), NAN)
+            span = accurate_ball(path.span, _GUARD_BITS)
+            is_known = origin.is_finite() and not span.is_zero()
+            self._offset = origin.abs_upper() / span.abs_upper() if is_known else arb(0)
         self._most_nodes = 2 * ceil(self.bits / _BITS_PER_NODE / 2) + 4
         if not (function.is_dear or function.useful_bits):
             self._most_nodes = max(self._most_nodes, _CHEAP_NODES)
@@ -144,9 +145,11 @@ class Quadrature:
         ]
 
     def _most_pieces(self) -> int:
-        if self.function.is_dear:
-            return _DEAR_PIECES_PER_BIT * ctx.prec
-        return (_INNER_PIECES_PER_BIT if self.function.useful_bits else _PIECES_PER_BIT) * ctx.prec
+        if self.function.useful_bits is None:
+            per_bit, bits = _PIECES_PER_BIT, ctx.prec
+        else:  # on a wide parameter only a rough bound is wanted, and it may be out of reach
+            per_bit, bits = _INNER_PIECES_PER_BIT, min(ctx.prec, 2 * self.bits)
+        return (_DEAR_PIECES_PER_BIT if self.function.is_dear else per_bit) * bits
 
     @staticmethod
     def _urgency(piece: _Piece) -> tuple[float, int]:
@@ -184,7 +187,10 @@ class Quadrature:
         if (rule := self._best_rule(piece)) is None:
             return None
         degree, bound, size = rule
-        bits = min(max(magnitude(size) - magnitude(self.tolerance), 0), self.bits) + piece.place_bits + _GUARD_BITS
+        if piece.crude.is_finite():  # the function may be far larger on the ellipse than at the nodes
+            size = size.min(piece.crude.abs_upper())
+        digit_bits = min(max(magnitude(size) - magnitude(self.tolerance), 0), self.bits)
+        bits = digit_bits + piece.place_bits + _GUARD_BITS
         value = self._weighted_sum(piece, degree, _in_words(bits))
         if self.function.standing not in ROUGH and not value.rad() <= self.tolerance * 2**_GUARD_BITS:
             value = self._weighted_sum(piece, degree, _in_words(bits + self.bits))  # the integrand's steps cancel
@@ -222,7 +228,8 @@ class Quadrature:
         """Nodes cost more to find than most functions do to evaluate, so few degrees are used."""
         if bits > 2 * self._most_nodes * log2(rho):
             return None
-        ratio, degree = 1.25 if self.function.is_dear else 2, self._most_nodes
+        ratio = _DEAR_DEGREE_RATIO if self.function.is_dear else _DEGREE_RATIO
+        degree = self._most_nodes
         while (lower := 2 * int(degree / ratio / 2)) >= 2 and bits <= 2 * lower * log2(rho):
             degree = lower
         return degree

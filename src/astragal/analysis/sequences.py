@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from astragal.analysis.function import Function, as_callable, open_trace, outer_variables
-from astragal.analysis.nesting import one_level_deeper, takes_whole_values
+from astragal.analysis.levels import TooCoupled, is_an_index, one_level_deeper
 from astragal.base.errors import located
 from astragal.numbers import arithmetic, tape
 from astragal.numbers.decide import require_existence
@@ -64,16 +64,21 @@ def sequence_of(term: Callable[[Real], Real], start: Real) -> Sequence | InnerSe
     term, first = as_callable(term), index_of(start, "the first index")
     if not is_constant(first):
         return InnerSequence(*open_trace(term, first, inf, is_whole=True), first)
+    try:
+        traced = open_trace(term, first, inf, is_whole=True)
+    except TooCoupled:
+        raise
+    except Exception:  # it wants a real integer, or branches on it: whatever it raises, it can be called on each k
+        traced = None
     untraced = Sequence(term, int(first), None)
     try:
         require_existence(untraced.at(untraced.start))  # the function's own errors come out here
     except TypeError as error:
         error.add_note("The index is a Number, so that 1/k is exact; int(k) is the same as an int.")
         raise
-    try:
-        variable, body = open_trace(term, first, inf, is_whole=True)
-    except Exception:  # it wants a real integer, or branches on it: whatever it raises, it can be called on each k
+    if traced is None:
         return untraced
+    variable, body = traced
     if outer_variables(variable, body):
         return InnerSequence(variable, body, first)
     return Sequence(term, untraced.start, Function(body))
@@ -96,13 +101,13 @@ def varies_in_whole_numbers(x: Number) -> bool:
     for step in tape.varying_under(x):
         operation, arguments = operation_of(step), arguments_of(step)
         if variable_of(step) is step:
-            if not takes_whole_values(step):
+            if not is_an_index(step):
                 return False
             known[id(step)] = True
         elif operation is arithmetic.RATIONAL_POWER:
             known[id(step)] = is_whole(arguments[0]) and arguments[1].q == 1 and arguments[1] >= 0
+        elif operation in _KEEP_WHOLE:
+            known[id(step)] = all(map(is_whole, arguments))
         else:
-            known[id(step)] = operation is arithmetic.FLOOR or (
-                operation in _KEEP_WHOLE and all(map(is_whole, arguments))
-            )
+            known[id(step)] = operation is arithmetic.FLOOR
     return known.get(id(x), False)

@@ -34,6 +34,7 @@ from astragal.numbers.operation import Mode, Operation, Values
 _BLOCK = 256  # terms that are evaluated together
 _TERMS_PER_BIT, _DEAR_TERMS_PER_BIT = 2**12, 2**4
 _MOST_INNER_TERMS = 2**20
+_MOST_SKIPPED, _CANCELLED_BITS = 16, 20  # terms that may be taken off an earlier sum, and bits that that may lose
 _SAMPLES = 16  # terms that say how large the sum is
 
 
@@ -54,6 +55,10 @@ def values_at(function: Function, places: Sequence[int], name: str = "k") -> Ite
             yield values
 
 
+def all_values(function: Function, places: Sequence[int], name: str) -> list[Ball]:
+    return list(chain.from_iterable(values_at(function, places, name)))
+
+
 def _exactly(function: Function, k: int, name: str) -> Ball:
     with located(f"at {name} = {k}"):
         return ball_at(function.at(k), ctx.prec)
@@ -68,17 +73,12 @@ def _rest(function: Function, period: int, end: End) -> Rest:
     classes = [expanded(function, end.term(X, period) + r).tidied(verdicts.persists) for r in range(period)]
     if any(map(verdicts.does_not_vanish, classes)):
         raise Diverges
-    f = total(end, classes).tidied(verdicts.is_too_large_to_integrate)
-    if verdicts.diverges_steadily(f):
-        raise Diverges
+    f = verdicts.unless_it_diverges(total(end, classes))
     if not all(term.vanishes for term in classes):
         raise TooShort
     if falls_fast(f):
         return Rest.bounded(f, is_a_sum=True)
-    beyond = sum_beyond(f, only_at_the_cutoff=True).tidied(verdicts.persists)
-    if not beyond.vanishes:
-        raise Diverges if verdicts.does_not_vanish(beyond) else TooShort
-    return Rest(*beyond.at_the_cutoff())
+    return Rest.of_a_tail(sum_beyond(f, only_at_the_cutoff=True))
 
 
 class Tail:
@@ -88,17 +88,17 @@ class Tail:
         """`size` says how large the whole sum is, given an index from which the terms have settled."""
         self._function = function
         periods = sorted({1, period_of(function)})
-        for self._period in periods:
-            self._has_waves = self._period < periods[-1]
+        for period in periods:
+            self._period = period
+            self._has_waves = period < periods[-1]
+            first_block = max(-(-start // period), 0)
             with suppress(NoExpansion):
-                self._approach = Approach(
-                    partial(_rest, function, self._period), max(-(-start // self._period), 0), True
-                )
+                self._approach = Approach(partial(_rest, function, period), first_block, at_integers=True)
                 if self._approach.distance > self._most(ctx.prec):
                     continue
                 value, bound, *_ = self._approach.result
-                self._size = size(self.stop).max(value.abs_lower())
-                self._size = self._size if self._size > 0 else bound
+                largest = size(self.stop).max(value.abs_lower())
+                self._size = largest if largest > 0 else bound
                 if self.reaches(function.goal()):
                     return
         raise NoExpansion
@@ -183,11 +183,26 @@ def _within_reach(tail_of: Callable[[Function, int], Tail], function: Function, 
     return tail
 
 
+# For a function: the precision, start and value of its last infinite sum, which an outer sum then makes one term shorter.
+_last_tails: WeakKeyDictionary[Function, tuple[int, int, Ball]] = WeakKeyDictionary()
+
+
 def _sum(mode: Mode, function: Function, first: Function) -> Ball:
     if (start := index_in(first)) is None:
         return NAN
-    tail = _within_reach(tail_of_a_sum, function, start)
-    return sum_between(function, start, tail.stop) + tail.value
+    value = _from_the_last_tail(function, start)
+    if not value.rel_accuracy_bits() > function.goal() - _CANCELLED_BITS:
+        tail = _within_reach(tail_of_a_sum, function, start)
+        value = sum_between(function, start, tail.stop) + tail.value
+    _last_tails[function] = ctx.prec, start, value
+    return value
+
+
+def _from_the_last_tail(function: Function, start: int) -> Ball:
+    precision, known_start, known = _last_tails.get(function, (0, 0, NAN))
+    if precision != ctx.prec or not 0 <= start - known_start <= _MOST_SKIPPED:
+        return NAN
+    return known - sum_between(function, known_start, start)
 
 
 def _product(mode: Mode, function: Function, first: Function) -> Ball:
@@ -216,7 +231,7 @@ def _finite_sum(mode: Mode, function: Function, first: Function, last: Function)
     start, end = index_in(first), index_in(last)
     if start is None or end is None or end - start > _MOST_INNER_TERMS:
         return NAN
-    stop = end + 1
+    stop = max(end + 1, start)
     precision, known_start, known_stop, known = _last_sums.get(function, (0, 0, 0, NAN))
     if (precision, known_start) != (ctx.prec, start) or known_stop > stop:
         known_stop, known = start, arb(0)

@@ -14,7 +14,7 @@ from astragal.analysis.expansions import monomials
 from astragal.analysis.expansions.constants import MINUS_ONE, UNIT, ZERO, Constant, constant
 from astragal.analysis.expansions.elementary import Factored
 from astragal.analysis.expansions.failures import NoExpansion, TooShort, TooWide
-from astragal.analysis.expansions.laurent import Laurent, Scalar, added
+from astragal.analysis.expansions.laurent import Laurent, Scalar, added, ball_of
 from astragal.analysis.expansions.monomials import LOG, ONE, Monomial, Scale, X, modulus, over, shifted, times, trend
 from astragal.analysis.expansions.ring import BOUND_BITS, Bound, End, Expansion, Term, total
 from astragal.analysis.held import held
@@ -39,9 +39,9 @@ def _beside_the_scale(f: Expansion) -> Expansion:
     """Differentiate each term as if its scale were a constant: (t^a·L^m)′ = t^(a+1)·(m·L^(m−1) − a·L^m)."""
     terms = []
     for family, p in f.terms.items():
-        terms.append((family, -p.times_exponents(family.power).shifted(1)))
+        terms.append((family, p.derived(family.power)))
         if family.logs is not ZERO:
-            terms.append((over(family, LOG), p * Laurent.of([0, family.logs.number])))
+            terms.append((over(family, LOG), p.scaled(family.logs.number).shifted(1)))
     return Expansion(f.end, terms)
 
 
@@ -116,7 +116,7 @@ def _of_powers(end: End, terms: list[Term], only_at_the_cutoff: bool) -> Expansi
             if family.logs is MINUS_ONE:
                 raise NoExpansion
             alone = p.since(1).below(2).shifted(-1)
-            found.append((times(family, LOG), alone * Laurent.of([-1 / (family.logs.number + 1)])))
+            found.append((times(family, LOG), alone.scaled(-1 / (family.logs.number + 1))))
             p = _without(p, 1)
         logs = family.logs.rational
         if logs is not None and logs.q == 1 and logs >= 0:
@@ -127,7 +127,7 @@ def _of_powers(end: End, terms: list[Term], only_at_the_cutoff: bool) -> Expansi
         for m in range(max(by_logs), -1, -1):
             quotient = added(by_logs[m]).over_exponents(power + MINUS_ONE)
             found.append((Monomial(power=power, logs=constant(m)), quotient.shifted(-1)))
-            by_logs[m - 1].append(quotient * Laurent.of([m]))
+            by_logs[m - 1].append(quotient.scaled(m))
     return Expansion(end, found)
 
 
@@ -218,13 +218,15 @@ def _euler_maclaurin(g: Expansion, rate: Constant) -> Expansion:
     found: list[Expansion] = []
     bounds: list[Bound] = []
     for j in range(most):
-        if c := Laurent.of([weight(j)]):
-            found = _gathered(end, found, Expansion(end, [(family, p * c) for family, p in g.terms.items()]))
+        c = weight(j)
+        if not ball_of(c).is_zero():
+            found = _gathered(end, found, Expansion(end, [(family, p.scaled(c)) for family, p in g.terms.items()]))
         g = derivative(g)
         is_last = j == most - 1 or _level(g) >= goal
         left_out = g.majorant if is_last else g.errors.items()
-        with working(BOUND_BITS):
-            bounds += [(monomial, 4 * size / distance ** (j + 1)) for monomial, size in left_out]
+        if left_out:
+            with working(BOUND_BITS):
+                bounds += [(monomial, 4 * size / distance ** (j + 1)) for monomial, size in left_out]
         if is_last:
             break
     return total(end, [*found, bound_beyond(end, bounds)])

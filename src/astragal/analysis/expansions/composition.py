@@ -53,7 +53,7 @@ def composed(series: PowerSeries, u: Expansion) -> Expansion:
         return Expansion(end, [(ONE, series.first(2).below(1))])
     top, size = as_one_bound(end, u.majorant)
     radius = u.supremum()
-    count = _count(end, top, radius)
+    count = _count(u, top, radius)
     with working(BOUND_BITS):
         rest = series.rest(count, radius) * size**count if radius.is_finite() else NAN
     if not rest.is_finite():
@@ -64,12 +64,13 @@ def composed(series: PowerSeries, u: Expansion) -> Expansion:
     return body + Expansion(end, [], [(raised(top, constant(count)), rest)])
 
 
-def _count(end: End, top: Monomial, radius: arb) -> int:
-    """Return how many powers of something of this size to keep, for a remainder of about t^order."""
+def _count(u: Expansion, top: Monomial, radius: arb) -> int:
+    """Return how many powers of u to keep, for a remainder of about t^order."""
+    end = u.end
     if trend(top) >= 0 or not radius < arb.pos_inf():
         return 2
-    if top.scale:
-        return end.scales
+    if top.scale:  # the powers of a long series in 1/L are longer still, and too small to matter
+        return 2 if len({family.logs for family in u.terms}) > end.order else end.scales
     with working(BOUND_BITS):
         gain = top.power.about or float(-radius.log() / end.log)
     return ceil(end.order / max(gain, 1 / _MOST_POWERS)) + 1

@@ -7,8 +7,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from flint import acb, arb, ctx
 
+from astragal.analysis.expansions import verdicts
 from astragal.analysis.expansions.calculus import bound_beyond
-from astragal.analysis.expansions.failures import NoExpansion, TooShort, TooWide
+from astragal.analysis.expansions.failures import Diverges, NoExpansion, TooShort, TooWide
 from astragal.analysis.expansions.monomials import modulus, trend
 from astragal.analysis.expansions.ring import End, Expansion
 from astragal.base.errors import AstragalError
@@ -40,6 +41,14 @@ class Rest(NamedTuple):
             return bound_beyond(end, f.majorant, is_a_sum).supremum()
 
         return Rest(acb(0), farther(f.end), farther, falls_fast(f))
+
+    @staticmethod
+    def of_a_tail(beyond: Expansion) -> "Rest":
+        """`beyond` is minus an antiderivative or an antidifference. It is the true tail if it tends to zero."""
+        beyond = beyond.tidied(verdicts.persists)
+        if not beyond.vanishes:
+            raise Diverges if verdicts.does_not_vanish(beyond) else TooShort
+        return Rest(*beyond.at_the_cutoff())
 
 
 def falls_fast(f: Expansion) -> bool:

@@ -165,15 +165,17 @@ def _of_a_step(step: Number, arguments: list[Any], is_continued: bool) -> Expans
     try:
         value = _by_a_rule(operation, arguments, is_real, is_continued)
     except OnTheCut:
-        is_a_fractional_power = operation is arithmetic.REAL_POWER and _is_seldom_whole(
-            arguments_of(step)[1], arguments[1]
-        )
-        if is_real and (is_a_fractional_power or operation.name in ("ln", "rational power")):
+        if operation is arithmetic.REAL_POWER:
+            is_complex_there = _is_seldom_whole(arguments_of(step)[1], arguments[1])
+        else:
+            is_complex_there = operation.name in ("ln", "rational power")
+        if is_real and is_complex_there:
             raise NotRealThere from None
         raise
     except NoExpansion as failure:
         is_hopeless = isinstance(failure, Unsteady) or not isinstance(failure, TooWide)
-        if not (is_real and is_hopeless and (bound := _by_its_range(operation, arguments))):
+        bound = _by_its_range(operation, arguments) if is_real and is_hopeless else None
+        if bound is None:
             raise
         return bound
     return value.real if is_real and rules_of(operation) else value

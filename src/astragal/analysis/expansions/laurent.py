@@ -89,11 +89,15 @@ class Laurent:
     def conjugate(self) -> Laurent:
         return self.mapped(lambda c: 2 * c.real - c if isinstance(c, Number) else c.conjugate())
 
-    def times_exponents(self, offset: Constant) -> Laurent:
-        """Multiply the coefficient of t^j by j + offset."""
+    def scaled(self, factor: Scalar) -> Laurent:
         exact = self.exact
-        poly = self.poly * acb(offset.ball + self.start) + self.poly.derivative().left_shift(1)
-        return Laurent(self.start, poly, lambda j: exact(j) * (offset.number + j))
+        return Laurent(self.start, self.poly * ball_of(factor), lambda j: exact(j) * factor)
+
+    def derived(self, offset: Constant) -> Laurent:
+        """Differentiate t^offset times this in x = 1/t, and divide by t^offset: t^j turns into −(j + offset)·t^(j+1)."""
+        exact = self.exact
+        poly = self.poly * acb(-offset.ball - self.start) - self.poly.derivative().left_shift(1)
+        return Laurent(self.start + 1, poly, lambda j: exact(j - 1) * (1 - j - offset.number))
 
     def over_exponents(self, offset: Constant) -> Laurent:
         """Divide the coefficient of t^j by j + offset, unless it is exactly zero."""

@@ -104,10 +104,12 @@ class Expansion:
         return Expansion(self.end, [(family, -p) for family, p in self.terms.items()], self.errors.items())
 
     def __sub__(self, other: Expansion | Scalar) -> Expansion:
-        return self + -other
+        other = self.lifted(other)
+        negated = [(family, -p) for family, p in other.terms.items()]
+        return Expansion(self.end, [*self.terms.items(), *negated], [*self.errors.items(), *other.errors.items()])
 
     def __rsub__(self, other: Scalar) -> Expansion:
-        return -self + other
+        return self.lifted(other) - self
 
     def conjugate(self) -> Expansion:
         terms = [(monomials.conjugate(family), p.conjugate()) for family, p in self.terms.items()]
@@ -120,7 +122,7 @@ class Expansion:
             if monomials.is_positive(family):
                 terms.append((family, p.mapped(lambda c: c.real)))
             else:
-                half = p * Laurent.of([fmpq(1, 2)])
+                half = p.scaled(fmpq(1, 2))
                 terms += [(family, half), (monomials.conjugate(family), half.conjugate())]
         return Expansion(self.end, terms, self.errors.items())
 
@@ -182,18 +184,17 @@ class Expansion:
                     raise NoExpansion
                 p = p.decided()
             terms.append((family, p))
-        return (
-            self
-            if all(p is self.terms[family] for family, p in terms)
-            else Expansion(self.end, terms, self.errors.items())
-        )
+        if all(p is self.terms[family] for family, p in terms):
+            return self
+        return Expansion(self.end, terms, self.errors.items())
 
     def leading(self) -> tuple[Monomial, Laurent, Expansion]:
         """Return M, a constant c ≠ 0 and the rest, such that this is c·M + rest, and no part of the rest outgrows M."""
         f = self
         while f.terms:
             size = modulus(monomials.largest(f.starts()))
-            tidy = f.tidied({start for start in f.starts() if modulus(start) == size}.__contains__)
+            greatest = {start for start in f.starts() if modulus(start) == size}
+            tidy = f.tidied(greatest.__contains__)
             if tidy is f:
                 break
             f = tidy

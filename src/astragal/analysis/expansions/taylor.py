@@ -38,9 +38,8 @@ class _Disc:
 
     def coefficients(self, count: int) -> list[acb]:
         """The mean over n points of a circle mixes each coefficient only with every n-th after it."""
-        points = max(
-            count, (stopping_bits() + int(self.variation.max(1).log_base(2).upper().min(ctx.prec).ceil().fmpz())) // 2
-        )
+        size_bits = int(self.variation.max(1).log_base(2).upper().min(ctx.prec).ceil().fmpz())
+        points = max(count, (stopping_bits() + size_bits) // 2)
         radius = self.radius / _INSIDE
         sums = acb.dft([self.f(self.centre + radius * acb(fmpq(2 * j, points)).exp_pi_i()) for j in range(points)])
         mixed = 2 * self.variation / arb(_INSIDE) ** points
@@ -70,10 +69,11 @@ def by_taylor(operation: Operation, arguments: Sequence[Any], is_continued: bool
     values[place] = c.exact(0)
     disc = _Disc(operation, place, [ball_at(v, ctx.prec) if isinstance(v, Number) else v for v in values])
 
+    # A value that is continued off the axis may differ from the principal one.
+    is_principal = not (is_continued and any(isinstance(v, Number) and is_complex(v) for v in values))
+
     def exact(j: int) -> Number:
-        if j == 0 and not (
-            is_continued and any(isinstance(v, Number) and is_complex(v) for v in values)
-        ):  # which may differ from the principal value
+        if j == 0 and is_principal:
             return apply(operation, *values)
         return node(_COEFFICIENT, operation, place, j, *values)
 

@@ -6,6 +6,7 @@ from flint import arb
 
 from astragal.analysis.expansions.constants import ZERO, Constant
 from astragal.analysis.expansions.elementary import Factored
+from astragal.analysis.expansions.failures import Diverges, NoExpansion
 from astragal.analysis.expansions.monomials import (
     LOG,
     ONE,
@@ -82,6 +83,21 @@ def _differ(a: Constant, b: Constant, at_integers: bool) -> bool:
     with working(2 * BOUND_BITS):
         difference = a.ball - b.ball
         return not (difference / (2 * arb.pi())).contains_integer() if at_integers else not difference.contains(0)
+
+
+def unless_it_diverges(f: Expansion) -> Expansion:
+    """Return f tidied, to be summed or integrated to infinity. This raises Diverges, or NoExpansion if no order helps."""
+    f = f.tidied(is_too_large_to_integrate)
+    if diverges_steadily(f):
+        raise Diverges
+    if any(_is_left_by_a_series_in_logs(error, f.end.order) for error in f.errors):
+        raise NoExpansion
+    return f
+
+
+def _is_left_by_a_series_in_logs(error: Monomial, order: int) -> bool:
+    """More terms of a series in 1/L gain no power of t, so a remainder that outgrows t would stay too large."""
+    return not error.scale and error.power.about < 1 and error.logs.about < -order
 
 
 def diverges_steadily(f: Expansion) -> bool:

@@ -72,10 +72,8 @@ def sequence_limit(values: Values, is_dear: bool, least: int = 0, period: int = 
         unit = _PERIOD if period == 1 else period * ceil(_PERIOD / period)
         stride = unit * max(least // _MANY, 1)
         last = max(least, _MANY, (unknowns + 8) * stride)
-        windows = [
-            _Window(last, unknowns, stride),
-            _Window(last, _FEW_UNKNOWNS, stride * 8),
-        ]  # the second, for noisy values
+        for_noisy_values = _Window(last, _FEW_UNKNOWNS, stride * 8)
+        windows = [_Window(last, unknowns, stride), for_noisy_values]
     precision = bits + _LOST_BITS * unknowns
 
     @cache

@@ -19,6 +19,8 @@ _SCANNED, _MOST_TERMS = 2**11, 2**17  # terms that are always added one by one, 
 _FAST_DECAY = 300  # terms that fall faster than k^−this are simply added
 _VAST_FALL, _LARGE_FALL = 2**32, 2**9  # in bits: after which no more terms are looked at, if they are quick or slow
 _SLOW_SECONDS = 0.25
+# How far out terms are sampled: those of a graph; and those of calls, for their size and for a later change.
+_TRACED_DOUBLINGS, _CALLED_DOUBLINGS, _WATCHED_DOUBLINGS = 60, 15, 24
 _LEAST_BEND = 0.001
 _SLOWEST_DECAY, _SLOWEST_ALTERNATING_DECAY = 1.05, 0.01
 _LONGEST_PERIOD, _STEADY = 120, 256  # a smooth term changes by less than one part in the second, at each step
@@ -36,12 +38,11 @@ def numerical_sum(term: Terms, smooth: Function | None, start: int, whole: Terms
 
     If the terms are a part of complex ones, the size of the `whole` says how they fall: a part may pass through zero.
     """
-    sizes = _sizes_far_out(whole or term, start, 60 if smooth else 15)
+    sizes = _sizes_far_out(whole or term, start, _TRACED_DOUBLINGS if smooth else _CALLED_DOUBLINGS)
     count, decay, alternating = _survey(term, sizes, start)
-    is_within_reach = all(
-        size <= max(sizes) * arb((1, -min(ctx.prec, MOST_BITS))) for size in sizes[_MOST_TERMS.bit_length() - 2 :]
-    )
-    if decay > _FAST_DECAY and is_within_reach:
+    negligible = max(sizes) * arb((1, -min(ctx.prec, MOST_BITS)))
+    out_of_reach = sizes[_MOST_TERMS.bit_length() - 2 :]
+    if decay > _FAST_DECAY and all(size <= negligible for size in out_of_reach):
         return _direct(cache(term), start, count)
     period = 2 if alternating else 1
     if not (smooth or alternating):
@@ -53,7 +54,8 @@ def numerical_sum(term: Terms, smooth: Function | None, start: int, whole: Terms
     with working(min(ctx.prec, MOST_BITS)):
         known, ends = cache(term), (start + count, start + 3 * count)
         has_an_integral = not alternating and smooth is not None and smooth.taylor(arb(ends[0]), 2)[0].is_finite()
-        if not has_an_integral and _changes_later(term, start, count, period, 60 if smooth else 24):
+        doublings = _TRACED_DOUBLINGS if smooth else _WATCHED_DOUBLINGS
+        if not has_an_integral and _changes_later(term, start, count, period, doublings):
             raise Undecided(
                 "no expansion bounds the tail, and the terms do not fall smoothly beyond those that are added"
             )

@@ -129,7 +129,8 @@ def _search(function: Function, whole: Box) -> tuple[arb, list[Box], list[Box]]:
             else:
                 unsettled.append((value, box))
         level = [half for box in in_the_running(unsettled) for half in halves(box)]
-        if not level or (budget := budget - len(level)) < 0:
+        budget -= len(level)
+        if not level or budget < 0:
             break
     return floor, in_the_running(concave), in_the_running(constant + unsettled)
 

@@ -20,7 +20,7 @@ from astragal.analysis.function import Function, as_callable, trace
 from astragal.analysis.integration import patience
 from astragal.analysis.numerical_fractions import TWO_LIMITS, numerical_fraction
 from astragal.analysis.slow_tails import is_slow, slow_tail
-from astragal.analysis.summation import values_at
+from astragal.analysis.summation import all_values
 from astragal.base.errors import Undecided, located
 from astragal.base.limits import SUM_TERMS
 from astragal.base.scope import working
@@ -119,7 +119,8 @@ def _kind(a: Function, b: Function, end: End) -> _Kind:
 def _enclosure(a: Function, b: Function) -> Ball:
     """Enclose w(7)."""
     approach = Approach(partial(_kind, a, b), _CALLED, at_integers=True)
-    kind, settled, most = approach.result, approach.cutoff, min(_DEPTH_PER_BIT * ctx.prec, SUM_TERMS.most)
+    kind, settled = approach.result, approach.cutoff
+    most = min(_DEPTH_PER_BIT * ctx.prec, SUM_TERMS.most)
     if kind is _Kind.TOO_LARGE:
         raise Undecided(TWO_LIMITS)
     if settled > most:
@@ -142,19 +143,22 @@ def _by_depth(a: Function, b: Function, kind: _Kind, settled: int, most: int) ->
         here, after = _values(a, n, n + 2)
         if kind is _Kind.POSITIVE:
             ends = [arb(0), _values(b, n + 1, n + 2)[0] / after]
+        elif is_real:
+            ends = [here * -HALF, here * HALF]
         else:
-            ends = [here * -HALF, here * HALF] if is_real else [complex_error(abs(here) * HALF)]
+            ends = [complex_error(abs(here) * HALF)]
         ends = _backwards(a, b, settled, n, ends)
         tail = hull(*ends) if is_real else ends[0]
         has_stalled = is_rough and tail.rad() * 2 > last.rad()
-        if tail.rel_accuracy_bits() > a.goal() - _SPARE_BITS or has_stalled or (is_real and ends[0].overlaps(ends[1])):
+        have_met = is_real and ends[0].overlaps(ends[1])
+        if tail.rel_accuracy_bits() > a.goal() - _SPARE_BITS or has_stalled or have_met:
             return tail
         depth, last = 2 * depth, tail
     raise NoExpansion
 
 
 def _values(f: Function, start: int, stop: int) -> list[Ball]:
-    return [value for block in values_at(f, range(start, stop), "n") for value in block]
+    return all_values(f, range(start, stop), "n")
 
 
 def _backwards(a: Function, b: Function, start: int, stop: int, tails: list[Ball]) -> list[Ball]:

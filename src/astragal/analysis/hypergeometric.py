@@ -1,6 +1,5 @@
 """Sums and products with a quicker way than an expansion: hypergeometric terms that fall geometrically, and rational ones."""
 
-from functools import reduce
 from math import prod
 
 from flint import arb, ctx, fmpq, fmpz
@@ -12,7 +11,7 @@ from astragal.analysis.summation import factors_between, values_at
 from astragal.analysis.tails import Coefficients
 from astragal.analysis.terms import NotHypergeometric, Rational, Reading, Term
 from astragal.base.limits import SUM_TERMS
-from astragal.numbers.balls import NAN, Ball, error
+from astragal.numbers.balls import NAN, Ball, error, horner
 from astragal.numbers.compare import is_surely_less
 from astragal.numbers.decide import require_existence
 from astragal.numbers.graph import ball_at, rational_of, standing_of, variable_of
@@ -64,17 +63,13 @@ def geometric_product(factors: Sequence) -> Number | None:
             step, z = _step(term)
             if not _is_geometric(step, z / _SLOWEST):
                 return None
-            top, bottom = (_at(p, k) for p in _integers(term.factor))
+            top, bottom = (horner(p, k) for p in _integers(term.factor))
             parts.append((Function(term.core * top / bottom), *_integers(step), Function(z)))
     except NotHypergeometric:
         return None
     require_existence(factors.at(reading.regular))
     tail = node(_GEOMETRIC_PRODUCT, factors.function, parts, reading.regular)
     return prod(factors.before(reading.regular), start=tail)
-
-
-def _at(coefficients: Coefficients, k: Number) -> Number:
-    return reduce(lambda value, c: value * k + c, reversed(coefficients), Number(0))
 
 
 def _geometric_product(
@@ -90,7 +85,8 @@ def _geometric_product(
         SUM_TERMS.require(stop - start)
         rest = arb(0)
         for term, top, bottom, z in parts:
-            [first], ratio = next(values_at(term, [stop])), ball_at(z.body, ctx.prec)
+            [first] = next(values_at(term, [stop]))
+            ratio = ball_at(z.body, ctx.prec)
             if not (first.is_finite() and ratio.is_finite()):
                 return NAN
             theta = tails.ratio_bound(top, bottom, ratio, stop)

@@ -35,8 +35,8 @@ def kink_in(function: Function, point: Callable[[arb], arb], box: arb, gap: arb)
             slope = g.taylor(point(box), 2)[1] * (point(arb(1)) - point(arb(0)))
             if not sign(slope) or (ends := _around_the_root(g, point, box, gap, sign(slope))) is None:
                 return None
-            sides = [_replaced(function, step, formula) for formula in (below, above)]
-            return Kink(*ends, *sides[:: sign(slope)])
+            before, after = (below, above) if slope > 0 else (above, below)
+            return Kink(*ends, _replaced(function, step, before), _replaced(function, step, after))
     return None
 
 

@@ -8,7 +8,7 @@ from astragal.analysis.shapes import polynomial_in
 from astragal.base.errors import AstragalError
 from astragal.functions.trigonometric import pi_multiple
 from astragal.numbers import arithmetic
-from astragal.numbers.graph import arguments_of, ball_at, is_constant, operation_of, variable_of
+from astragal.numbers.graph import arguments_of, ball_at, is_constant, operation_of, rational_of, variable_of
 from astragal.numbers.number import Number
 
 _LONGEST = 1024
@@ -43,10 +43,9 @@ def _denominator(x: Number) -> int:
         return int(p.right_shift(1).denom())
     period = 1
     for step in Function(x).steps:  # as in ⌊⌊k/2⌋/3⌋
-        if operation_of(step) is arithmetic.FLOOR:
-            period *= _denominator(arguments_of(step)[0])
-        elif (
-            operation_of(step) is arithmetic.QUOTIENT and (divisor := polynomial_in(arguments_of(step)[1])) is not None
-        ):
-            period *= abs(int(divisor[0].p)) if divisor.degree() == 0 else 1
+        operation, arguments = operation_of(step), arguments_of(step)
+        if operation is arithmetic.FLOOR:
+            period *= _denominator(arguments[0])
+        elif operation is arithmetic.QUOTIENT and (divisor := rational_of(arguments[1])):
+            period *= abs(int(divisor.p))
     return period

@@ -21,7 +21,7 @@ from astragal.analysis.expansions.monomials import T, X, compared, is_positive, 
 from astragal.analysis.expansions.ring import End, Expansion
 from astragal.analysis.function import Function, as_callable, trace
 from astragal.analysis.integration import patience
-from astragal.analysis.summation import logarithms_of, values_at
+from astragal.analysis.summation import all_values, logarithms_of
 from astragal.base.errors import AstragalError, NoLimit, Undecided, located
 from astragal.base.limits import SUM_TERMS
 from astragal.base.progress import track
@@ -36,6 +36,7 @@ from astragal.numbers.standings import keeps_standing
 _CALLED = 12  # the term is called on each prime below this, so it may treat those apart
 _DISTANCE_PER_BIT = 2**12
 _RADIUS = fmpq(1, 4)  # of the circle in s on which an error is bounded, for its derivatives
+_NO_TAIL = "the tail over the primes has no expansion in powers of p and log p that bounds it closely enough"
 
 
 @keeps_standing
@@ -76,7 +77,8 @@ def _split(
         function = trace(term, Number(start), inf, is_whole=True)
     except (AstragalError, TypeError) as failure:
         raise Undecided(f"the tail over the primes needs one formula for all large p: {failure}") from None
-    rest = node(operations[is_complex(function.body)], function, start)
+    for_reals, for_complex = operations
+    rest = node(for_complex if is_complex(function.body) else for_reals, function, start)
     ball_at(rest, trials.BITS)  # whatever is wrong comes out now
     return first, rest
 
@@ -166,11 +168,8 @@ def _beyond(cutoff: int, exponent: arb) -> arb:
     return arb(cutoff) ** -exponent * (1 + cutoff / (exponent - 1)) if exponent > 1 else arb.nan()
 
 
-_NO_TAIL = "the tail over the primes has no expansion in powers of p and log p that bounds it closely enough"
-
-
 def _values(function: Function, start: int, stop: int) -> list[Ball]:
-    return [value for block in values_at(function, primes_between(start, stop), "p") for value in block]
+    return all_values(function, primes_between(start, stop), "p")
 
 
 def _sum(mode: Mode, function: Function, start: int) -> Ball:

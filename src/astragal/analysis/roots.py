@@ -69,7 +69,8 @@ def _subdivided(function: Function, start: fmpq, stop: fmpq) -> tuple[list[Box],
     monotone, zero, level = [], [], [(start, stop)]
     budget = share_of(function, MOST_BOXES)
     for _ in range(MOST_HALVINGS):
-        if not level or (budget := budget - len(level)) < 0:
+        budget -= len(level)
+        if not level or budget < 0:
             break
         boxes, level = level, []
         for box in boxes:
@@ -109,7 +110,9 @@ def _value(function: Function, order: int, x: arb) -> arb:
 def _vanishes(function: Function, order: int, x: fmpq) -> bool:
     try:
         with working(_GUESSING_BITS):
-            return _value(function, order, arb(x)).is_zero() or (order == 0 and rational_of(function.at(x)) == 0)
+            if _value(function, order, arb(x)).is_zero():
+                return True
+            return order == 0 and rational_of(function.at(x)) == 0
     except AstragalError:
         return False
 

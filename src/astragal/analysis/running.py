@@ -51,14 +51,19 @@ def _is_real(f: Expansion) -> bool:
 def _integral(term: Function, a: Expansion | None, b: Expansion | None, end: End) -> Expansion:
     """An end that is None is infinite."""
     from_a, from_b = (_integral_from(term, e, end) for e in (a, b))
-    sides = [side if e is None else heading(e) for e, side in ((a, -1), (b, 1))]
-    do_meet = sides[0] == sides[1] and (
-        sides[0] != 0 or (a is not None and b is not None and bool(offset_from(a - b, 0)))
-    )
-    if do_meet and from_a.vanishes and from_b.vanishes:
+    if _tend_to_one_place(a, b) and from_a.vanishes and from_b.vanishes:
         return from_a - from_b
-    lower, upper = (side * inf if e is None else _at_the_cutoff(e) for e, side in ((a, -1), (b, 1)))
+    lower = -inf if a is None else _at_the_cutoff(a)
+    upper = inf if b is None else _at_the_cutoff(b)
     return _matched(from_a - from_b, integration.INTEGRAL.ball(Mode.REAL, term, Function(lower), Function(upper)))
+
+
+def _tend_to_one_place(a: Expansion | None, b: Expansion | None) -> bool:
+    side_of_a = -1 if a is None else heading(a)
+    side_of_b = 1 if b is None else heading(b)
+    if side_of_a or side_of_b:
+        return side_of_a == side_of_b
+    return a is not None and b is not None and offset_from(a - b, 0) is not None
 
 
 def _integral_from(term: Function, e: Expansion | None, end: End) -> Expansion:

@@ -3,8 +3,8 @@
 Each claim holds at the points of the variable's interval where the function is defined.
 """
 
-from collections.abc import Callable
-from math import factorial
+from collections.abc import Callable, Sequence
+from math import factorial, prod
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_poly
@@ -196,11 +196,13 @@ def polynomial_in(x: Number, at_integers: bool = False) -> fmpq_poly | None:
         return None if rational is None else fmpq_poly([rational])
 
     def of_step(step: Number, *parts: Any) -> fmpq_poly | None:
+        if variable_of(step) is step:
+            return fmpq_poly([0, 1])
         if any(part is None for part in parts):
             return None
         if operation_of(step) is arithmetic.FLOOR:
             return parts[0] if at_integers and takes_whole_values(parts[0]) else None
-        result = _step_polynomial(step, *parts)
+        result = step_polynomial(step, parts, fmpq_poly.degree, _MOST_DEGREE)
         return result if result is not None and result.degree() <= _MOST_DEGREE else None
 
     return _folded(x, of_constant, of_step, None)
@@ -211,12 +213,15 @@ def takes_whole_values(p: fmpq_poly) -> bool:
     return all(p(n).q == 1 for n in range(p.degree() + 1))
 
 
-def _step_polynomial(step: Number, *parts: Any) -> fmpq_poly | None:
+def step_polynomial(step: Number, parts: Sequence[Any], degree: Callable[[Any], int], most_degree: int) -> Any:
+    """Return the step at these polynomials, in one variable or in several; or None if that is none, or a vast power."""
     operation = operation_of(step)
-    if variable_of(step) is step:
-        return fmpq_poly([0, 1])
     assert operation is not None
     x, y = parts[0], parts[-1]
+
+    def is_small_count(n: fmpq) -> bool:
+        return n.q == 1 and 0 <= n * max(degree(x), 1) <= most_degree
+
     match operation:
         case arithmetic.SUM:
             return x + y
@@ -226,17 +231,11 @@ def _step_polynomial(step: Number, *parts: Any) -> fmpq_poly | None:
             return -x
         case arithmetic.PRODUCT:
             return x * y
-        case arithmetic.QUOTIENT if y.degree() == 0:
-            return x / y[0]
-        case arithmetic.RATIONAL_POWER if _is_small_count(arguments_of(step)[1], x):
+        case arithmetic.QUOTIENT if degree(y) == 0:
+            return x / y.leading_coefficient()
+        case arithmetic.RATIONAL_POWER if is_small_count(arguments_of(step)[1]):
             return x ** int(arguments_of(step)[1])
-    if operation.name == "binomial" and y.degree() <= 0 and _is_small_count(y[0], x):
-        falling = fmpq_poly([1])
-        for j in range(int(y[0])):
-            falling *= x - j
-        return falling / factorial(int(y[0]))
+    if operation.name == "binomial" and degree(y) <= 0 and is_small_count(y.leading_coefficient()):
+        count = int(y.leading_coefficient())
+        return prod((x - j for j in range(count)), start=0 * x + 1) / factorial(count)
     return None
-
-
-def _is_small_count(n: fmpq, factor: fmpq_poly) -> bool:
-    return n.q == 1 and 0 <= n * max(factor.degree(), 1) <= _MOST_DEGREE

@@ -53,9 +53,8 @@ def unit_integral(near_zero: Side, near_one: Side) -> arb:
             total, edges = total + part, edges + edge
         value = total * arb((1, -level))
         result = agreed(last.mid(), value) + error(CAUTION * edges)
-        if level >= _LEAST_LEVEL and (
-            abs(last.mid() - value.mid()) <= 4 * value.rad() + edges or _is_small(result, size)
-        ):
+        is_down_to_noise = abs(last.mid() - value.mid()) <= 4 * value.rad() + edges
+        if level >= _LEAST_LEVEL and (is_down_to_noise or _is_small(result, size)):
             break
         last = value
     return result

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from twins import UNPROVED_ZERO, agrees, mpf
 
 from astragal import DomainError, InputError, LimitError, Number, Undecided, evaluate, exp, inf, log, pi, sqrt
+from astragal.numbers.graph import same
 
 rationals = st.fractions(-1000, 1000, max_denominator=1000)
 
@@ -243,3 +244,8 @@ def test_rounding_to_any_place(power, places):
 
 def test_layout_without_a_precision():
     assert f"{1000 * pi:+,}|{-pi:025}|{Number(1234):,}" == "+3,141.5926535897932385|-0003.1415926535897932385|1,234"
+
+
+def test_the_two_infinities_are_not_built_alike():
+    assert same(inf, Number(math.inf))
+    assert not same(inf, -inf)

@@ -90,3 +90,8 @@ def test_only_our_errors_come_out(text):
         repr(evaluate(text))
     except AstragalError as error:
         assert str(error)
+
+
+@pytest.mark.parametrize("question", ["all(congruences(1/euler(1), 300, 5))", "not guess_product(1/euler(1), 50)"])
+def test_the_truth_of_a_finding_is_conjectured(question, astragal):
+    assert astragal("eval", question).out.endswith("(conjectured)\n")

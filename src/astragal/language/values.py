@@ -171,7 +171,7 @@ def truth(value: Any) -> bool:
     value = in_declared_symbols(value)
     if is_formula(value):
         raise InputError("a formula is neither true nor false; substitute into it first")
-    return bool(value)
+    return bool(looked_into(value))
 
 
 def is_same(left: Any, right: Any) -> bool:

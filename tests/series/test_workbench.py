@@ -139,7 +139,7 @@ def test_threads_leave_the_callers_settings_and_a_sweep_alone(monkeypatch):
         ctx.threads = 1
 
 
-@pytest.mark.parametrize("text", ["(1/f1 % 5 * 5 / 5)[100002]", "(1/f1 % 5 / 5)[100009]"])
+@pytest.mark.parametrize("text", ["(1/f1 % 5 * 5 / 5)[100002]", "(1/f1 % 5 / 5)[100009]", "(1/f1/5 % 5 * 5)[10001]"])
 def test_a_late_coefficient_is_not_divided_by_its_modulus(text):
     with pytest.raises(InputError, match="modulo 5"):
         evaluate(text)

@@ -11,9 +11,10 @@ from flint import fmpq
 from astragal.base.limits import CUSP_ORDERS
 from astragal.provers.expansion import valuation
 from astragal.provers.groups import Group
-from astragal.provers.products import ONE, Product, plain
+from astragal.provers.products import ONE, Product
 from astragal.provers.sums import Sum
 from astragal.provers.terms import Term
+from astragal.series.factored import plain
 
 
 class PrimePower(NamedTuple):

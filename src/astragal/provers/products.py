@@ -11,12 +11,9 @@ from math import gcd, lcm, prod
 from flint import fmpq, fmpz
 
 from astragal.base.limits import PRODUCT_PERIOD
+from astragal.series.factored import plain
 
-Rational = int | fmpq  # whole ones are kept as int, which is far quicker to hash
-
-
-def plain(x: Rational) -> Rational:
-    return int(x) if x.denominator == 1 else x
+Rational = int | fmpq
 
 
 def divisors(n: int) -> list[int]:

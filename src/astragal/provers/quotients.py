@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from math import prod
 
 from flint import fmpq
@@ -10,9 +10,10 @@ from flint import fmpq
 from astragal.base.errors import Undecided
 from astragal.base.limits import PROOF_TERMS
 from astragal.provers.expansion import Expander
-from astragal.provers.products import Product, Rational, plain
+from astragal.provers.products import Product, Rational
 from astragal.provers.sums import Sum
 from astragal.provers.terms import Eisenstein, Term, term_of
+from astragal.series.factored import plain
 from astragal.series.graph import shift_of, terms
 from astragal.series.leading import first_term
 
@@ -121,13 +122,12 @@ class Quotient:
 
     def compose(self, sign: int, k: int) -> Quotient:
         """At sign·q^k."""
-        return self._changed(lambda total: (total if sign == 1 else total.at_minus()).at_power(k))
 
-    def _changed(self, change: Callable[[Sum], Sum]) -> Quotient:
-        result = Quotient(change(self.top))
-        for base, exponent in self.factors.items():
-            result *= Quotient(change(base)) ** exponent
-        return result
+        def moved(total: Sum) -> Quotient:
+            return Quotient((total if sign == 1 else total.at_minus()).at_power(k))
+
+        powers = (moved(base) ** exponent for base, exponent in self.factors.items())
+        return prod(powers, start=moved(self.top))
 
     def dissect(self, step: int, residue: Rational) -> Quotient:
         if self.factors:

@@ -10,8 +10,9 @@ from flint import fmpq
 
 from astragal.base.errors import Undecided
 from astragal.base.limits import PROOF_PAIRS, PROOF_TERMS
-from astragal.provers.products import Rational, plain
+from astragal.provers.products import Rational
 from astragal.provers.terms import Atom, Dissection, Term, term_of
+from astragal.series.factored import plain
 
 
 class Sum:

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from astragal.provers.products import ONE, Product, Rational, plain, squarefree_part
+from astragal.provers.products import ONE, Product, Rational, squarefree_part
 from astragal.series.eisenstein import first_coefficient
+from astragal.series.factored import plain
 
 
 class Exponents(NamedTuple):

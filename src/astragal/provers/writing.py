@@ -40,6 +40,9 @@ class _Summand:
         return f"-{text}" if self.scale < 0 else text
 
 
+_ONE = _Summand(fmpq(1))
+
+
 def _raised(base: str, exponent: Rational) -> str:
     if exponent.denominator != 1:
         return f"{base}^({exponent})"
@@ -85,8 +88,10 @@ class Written:
         if not self._summands or not other._summands:
             return Written()
         a, b = self._as_summand(), other._as_summand()
-        if a == _Summand(fmpq(1)) or b == _Summand(fmpq(1)):
-            return other if a == _Summand(fmpq(1)) else self
+        if a == _ONE:
+            return other
+        if b == _ONE:
+            return self
         factors = {base: a.factors.get(base, 0) + b.factors.get(base, 0) for base in [*a.factors, *b.factors]}
         return Written(_Summand(a.scale * b.scale, a.power + b.power, {base: e for base, e in factors.items() if e}))
 

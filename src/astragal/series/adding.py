@@ -22,7 +22,7 @@ from astragal.numbers.number import Number
 from astragal.numbers.tape import steps_of
 from astragal.series.composition import stretched
 from astragal.series.domains import Domain, Indices, Point, place_name, term_at
-from astragal.series.factored import Factors, plain_scale
+from astragal.series.factored import Factors, plain
 from astragal.series.graph import terms
 from astragal.series.polynomials import WITH_Z, Poly, polynomial, sparse, times
 from astragal.series.regions import Polynomial, at_origin
@@ -246,7 +246,7 @@ class _Adder:
 
 
 def _identity(part: _Part) -> tuple[int, Any, int]:
-    return part.power, plain_scale(fmpq(part.scale)), id(part.series)
+    return part.power, plain(part.scale), id(part.series)
 
 
 def _whole(offset: fmpq, indices: Indices) -> int:

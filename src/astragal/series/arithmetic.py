@@ -10,7 +10,7 @@ from astragal.numbers.number import Number
 from astragal.numbers.standings import weakened
 from astragal.series import operations
 from astragal.series.composition import at_power_and_back
-from astragal.series.factored import Factors, plain_scale
+from astragal.series.factored import Factors, plain
 from astragal.series.graph import has_z
 from astragal.series.leading import first_term, normalised
 from astragal.series.nodes import constant, derived, factored, is_pole, least, mapped
@@ -39,7 +39,7 @@ def added(f: Series, g: Series) -> Series:
 def _of_two_terms(c: fmpq, d: fmpq, offset: int, shift: fmpq) -> Series:
     """Return q^shift·(c + d·q^offset), as a product."""
     if offset:
-        return factored(Factors(c, {(plain_scale(-d / c), offset): 1}), shift)
+        return factored(Factors(c, {(plain(-d / c), offset): 1}), shift)
     return factored(Factors(c + d), shift) if c + d else constant(fmpq(0))
 
 

@@ -14,7 +14,7 @@ from astragal.numbers.literals import to_fraction
 from astragal.numbers.number import Number, whole
 from astragal.series.graph import has_z, late_coefficient, terms
 from astragal.series.leading import normalised
-from astragal.series.polynomials import Poly, coefficient, integers, polynomial
+from astragal.series.polynomials import Poly, integers
 from astragal.series.with_z import function_of_z
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def coefficient_at(f: Series, exponent: fmpq) -> Number | Series:
     if has_z(f):
         return function_of_z(terms(f, position + 1), position if is_in_step else -1)
     if is_in_step and (late := late_coefficient(f, position)) is not None:
-        return Number(coefficient(polynomial([late], f._modulus), 0))
+        return Number(late)
     # Between two powers the answer is 0, but only once the terms so far have been seen to keep in step.
     value = f._coefficient(position)
     return Number(value if is_in_step else 0)

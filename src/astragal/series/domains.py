@@ -62,7 +62,9 @@ def first_regions(starts: tuple[int | None, ...]) -> list[Region]:
 
 
 def point_of(region: Region) -> Indices | None:
-    return None if regions.variables_of(*region) else tuple(int(at_origin(index)) for index in region)
+    if not all(index.is_constant() for index in region):
+        return None
+    return tuple(int(at_origin(index)) for index in region)
 
 
 @dataclass(frozen=True)
@@ -75,9 +77,8 @@ class Piece:
 
     def points(self, order: fmpq) -> Iterator[Point]:
         """Yield the points at which `least` is below the order."""
-        variables = regions.variables_of(*self.region)
         if (point := point_of(self.region)) is None:
-            yield from self._points(order, variables, {})
+            yield from self._points(order, regions.variables_of(*self.region), {})
         elif at_origin(self.least) < order:
             yield point, at_origin(self.exponent)
 

@@ -17,9 +17,9 @@ _FEW = 24  # up to this many binomials are applied one by one, with shifts and a
 _FEW_FOR_SPARSE, _SPARSE = 3, 16  # binomials; and the places for each term
 
 
-def plain_scale(a: fmpq) -> fmpq | int:
-    """A whole a is kept as an int, which is equal to its fmpq but far quicker to hash."""
-    return int(a) if a.q == 1 else a
+def plain(x: fmpq | int) -> fmpq | int:
+    """A whole number is kept as an int, which is equal to its fmpq but far quicker to hash."""
+    return int(x) if x.denominator == 1 else x
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Factors:
     @staticmethod
     def geometric(c: fmpq, k: int, b: fmpq, step: int, length: int) -> Factors:
         """(c·q^k; b·q^step) with so many factors, for positive k and step."""
-        scales = [plain_scale(c)] * length if b == 1 else [plain_scale(c * b**j) for j in range(length)]
+        scales = [plain(c)] * length if b == 1 else [plain(c * b**j) for j in range(length)]
         return Factors(fmpq(1), dict.fromkeys(zip(scales, count(k, step)), 1))
 
     def __truediv__(self, other: Factors) -> Factors:

@@ -19,7 +19,7 @@ from astragal.numbers.graph import RESTING
 from astragal.numbers.number import Number
 from astragal.numbers.standings import Graded, note, noting, weakest
 from astragal.series.factored import Factors
-from astragal.series.polynomials import WITH_Z, Poly, polynomial
+from astragal.series.polynomials import WITH_Z, Poly, coefficient, polynomial
 
 Request = tuple["SeriesNode", int, int]
 Steps = Generator[Request, Poly, Poly]
@@ -195,12 +195,26 @@ def inherit_standing(node: SeriesNode) -> None:
             node._standing = weakest([node._standing, a._standing])
 
 
+def terms_or_more(node: SeriesNode, n: int) -> Poly:
+    """As `terms`, but those that are kept are not cut off, which would copy them."""
+    have, kept = node._cache.get(node._modulus, (0, None))
+    if kept is None or have < n:
+        return terms(node, n)
+    note(node._standing)
+    return kept
+
+
 def late_coefficient(node: SeriesNode, position: int) -> fmpq | None:
     """Return a coefficient far beyond those that are kept, if the node has a formula for it."""
     have, _ = node._cache.get(node._modulus, (0, None))
-    if node._operation.coefficient is None or position < 2 * have + _LATE:
-        return None
-    return node._operation.coefficient(position, *node._arguments)
+    return None if position < 2 * have + _LATE else by_formula(node, position)
+
+
+def by_formula(node: SeriesNode, position: int) -> fmpq | None:
+    """Return one coefficient without the earlier ones, reduced by the node's modulus; or None if it has no formula."""
+    formula = node._operation.coefficient
+    value = None if formula is None else formula(position, *node._arguments)
+    return None if value is None else coefficient(polynomial([value], node._modulus), 0)
 
 
 def inputs_of(node: SeriesNode) -> list[Any]:

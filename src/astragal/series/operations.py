@@ -11,7 +11,7 @@ from astragal.numbers.graph import RESTING as RESTING_NUMBERS
 from astragal.numbers.graph import rational_of
 from astragal.numbers.number import Number
 from astragal.series.factored import Factors
-from astragal.series.graph import SeriesNode, SeriesOperation, Steps, Value
+from astragal.series.graph import SeriesNode, SeriesOperation, Steps, Value, by_formula
 from astragal.series.multiplication import height
 from astragal.series.polynomials import (
     WITH_Z,
@@ -79,17 +79,13 @@ def _partitions(position: int, a: SeriesNode) -> fmpq | None:
     return fmpq(0 if position % k else fmpz(position // k).partitions_p())
 
 
-def _late(a: SeriesNode, position: int) -> fmpq | None:
-    return None if a._operation.coefficient is None else a._operation.coefficient(position, *a._arguments)
-
-
 def _late_of_a_multiple(position: int, a: SeriesNode, b: SeriesNode) -> fmpq | None:
     for number, other in (a, b), (b, a):
         if not number._factors or number._factors.powers:
             continue
         if other._modulus and number._factors.scale.q.gcd(other._modulus) != 1:
-            return None  # a late coefficient comes unreduced, and would hide that this divides by zero
-        if (value := _late(other, position)) is not None:
+            return None  # a coefficient of 0 would hide that this divides by zero
+        if (value := by_formula(other, position)) is not None:
             return number._factors.scale * value
     return None
 
@@ -211,9 +207,9 @@ INVERTED = SeriesOperation(
 )
 ROOTED = SeriesOperation("rooted", _rooted)
 DROPPED = SeriesOperation("dropped", _dropped, _value_dropped, at_z=lambda value, a, count: a)
-REDUCED = SeriesOperation("reduced", _reduced, coefficient=lambda position, a: _late(a, position))
+REDUCED = SeriesOperation("reduced", _reduced, coefficient=lambda position, a: by_formula(a, position))
 DISSECTED = SeriesOperation(
-    "dissected", _dissected, coefficient=lambda position, a, step, first: _late(a, first + step * position)
+    "dissected", _dissected, coefficient=lambda position, a, step, first: by_formula(a, first + step * position)
 )
 DIFFERENTIATED = SeriesOperation("differentiated", _differentiated)
 COMPOSED = SeriesOperation("composed", _composed)

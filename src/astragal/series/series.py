@@ -25,7 +25,7 @@ from astragal.series.composition import at_power_and_back, composed, in_whole_po
 from astragal.series.conversions import from_sympy, to_sympy
 from astragal.series.deferred import Deferred, deferrable, index_of
 from astragal.series.factored import Factors
-from astragal.series.graph import SeriesNode, has_z, in_order, terms
+from astragal.series.graph import SeriesNode, has_z, in_order, terms_or_more
 from astragal.series.leading import first_term, normalised, searched
 from astragal.series.nodes import (
     MODULUS_WITH_Z,
@@ -232,7 +232,7 @@ class Series(SeriesNode):
         return coefficient_at(self, exact_rational(index, "an exponent"))
 
     def _coefficient(self, position: int) -> fmpq:
-        p = terms(self, position + 1)
+        p = terms_or_more(self, position + 1)
         return coefficient(p, position) if position >= 0 else fmpq(0)
 
     __iter__ = None  # or Python would index it for ever

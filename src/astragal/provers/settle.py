@@ -7,7 +7,7 @@ from flint import fmpq
 
 from astragal.base.errors import InputError, Undecided, reason_of
 from astragal.numbers.number import describe
-from astragal.numbers.standings import note
+from astragal.numbers.standings import PROVED, note, weakest
 from astragal.provers.proof import Proof
 from astragal.provers.prover import Statement
 from astragal.provers.search import place_of, search, search_far, stride_of, terms_through
@@ -71,6 +71,8 @@ def _searched(
 
 def settled(value: Series, equals: Series) -> Proof | Counterexample:
     """Raise Undecided for what is unproved."""
+    if (standing := weakest([value.standing, equals.standing])) not in PROVED:
+        raise Undecided(f"not proved: one side is only {standing}")
     outcome = _after_a_glance(value, equals)
     if isinstance(outcome, Unproved):
         raise Undecided(f"not proved: {outcome}")

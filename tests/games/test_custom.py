@@ -192,7 +192,6 @@ def test_a_game_that_does_not_fit_in_memory(monkeypatch):
     thresholds = gc.get_threshold()
     with pytest.raises(LimitError, match="does not fit in memory"):
         Game(0, greedy).mean_turns()
-    monkeypatch.setattr(graph, "_LARGE_BYTES", 0)
     monkeypatch.setattr(graph, "spare_memory", lambda: 10**6)
     with pytest.raises(LimitError, match="does not fit in memory"):
         Game(0, lambda n: {n + 1: 1, n + 2: 1}).mean_turns()

@@ -28,7 +28,8 @@ class Chance:
         counts, binomial = np.zeros(len(chances), dtype=np.int64), self.random.binomial
         for outcome, share in zip(order[::-1].tolist(), shares[::-1].tolist()):
             counts[outcome] = count = binomial(games, share)
-            if not (games := games - count):
+            games -= count
+            if not games:
                 break
         return counts
 

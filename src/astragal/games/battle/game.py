@@ -135,7 +135,8 @@ class Battle:
     def break_even(self) -> Number:
         """The ratio of attackers to defenders at which large armies are evenly matched: that of their mean losses."""
         counts = round_counts(self._rules, self._rules.attack_dice, self._rules.defend_dice)
-        mine, theirs = (sum(lost * count for lost, count in enumerate(side)) for side in (counts, counts[::-1]))
+        mine = sum(lost * count for lost, count in enumerate(counts))
+        theirs = sum(lost * count for lost, count in enumerate(reversed(counts)))
         return ratio(mine, theirs) if theirs else inf
 
     def simulate(self, games: int, seed: int = 0) -> Estimate:
@@ -145,9 +146,8 @@ class Battle:
         chance, behind = Chance(games, seed), self.attackers - self._fighting
         final = final_armies(self._rules, self._fighting, self.defenders, chance)
         wins = sum(count for (_, d), count in final.items() if d == 0)
-        return estimated_chance(
-            wins, chance.games, chance.seed, {(a + behind, d): final[a, d] for a, d in sorted(final)}
-        )
+        histogram = {(a + behind, d): final[a, d] for a, d in sorted(final)}
+        return estimated_chance(wins, chance.games, chance.seed, histogram)
 
     def counting(self) -> str:
         """Say whether the troops that stay behind are counted."""

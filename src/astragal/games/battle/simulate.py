@@ -13,6 +13,7 @@ from astragal.games.battle.rules import Rules
 from astragal.games.sampling import Chance
 
 _MOST_LISTED = 2_000_000  # pairs of sorted rolls; past this, every battle rolls its own dice
+_DECISIVE = 1_000  # a bonus above any gap between faces, which still fits in 16 bits
 
 
 def final_armies(rules: Rules, attackers: int, defenders: int, chance: Chance) -> Counter[tuple[int, int]]:
@@ -43,7 +44,8 @@ def _round(rules: Rules, attack: int, defend: int, games: int, chance: Chance) -
 
 @cache
 def _listed(rules: Rules, attack: int, defend: int) -> np.ndarray:
-    (mine, my_ways), (theirs, their_ways) = _rolls(rules.attack_sides, attack), _rolls(rules.defend_sides, defend)
+    mine, my_ways = _rolls(rules.attack_sides, attack)
+    theirs, their_ways = _rolls(rules.defend_sides, defend)
     losses = _losses(rules, mine[:, None], theirs[None, :])
     return np.bincount(losses.ravel(), np.outer(my_ways, their_ways).ravel(), minlength=min(attack, defend) + 1)
 
@@ -58,5 +60,5 @@ def _rolls(sides: int, dice: int) -> tuple[np.ndarray, list[int]]:
 def _losses(rules: Rules, mine: np.ndarray, theirs: np.ndarray) -> np.ndarray:
     pairs = min(mine.shape[-1], theirs.shape[-1])
     margins = mine[..., :pairs] - theirs[..., :pairs]
-    margins[..., 0] += max(-1000, min(rules.bonus, 1000))
+    margins[..., 0] += max(-_DECISIVE, min(rules.bonus, _DECISIVE))
     return (margins < 0 if rules.attacker_wins_ties else margins <= 0).sum(axis=-1)

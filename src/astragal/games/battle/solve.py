@@ -18,6 +18,9 @@ from astragal.numbers.number import Number, ratio
 
 State = tuple[int, int]
 
+_LEFT = (-1, -1)  # a tally of the weight that has just left the region of full rounds
+_FIXED_BITS = 96
+
 
 class Rounds:
     """The weights of every kind of round that a battle can reach, scaled to one base for each fallen troop."""
@@ -47,8 +50,7 @@ def rounds_of(rules: Rules, attackers: int, defenders: int) -> Rounds:
 
 
 def flow(rules: Rules, attackers: int, defenders: int) -> Iterator[tuple[dict[State, fmpz], fmpz]]:
-    """For n = 0, 1, … fallen troops, yield the weights (over base^n) of the states with that many, and a count of
-    rounds.
+    """For n = 0, 1, … fallen troops, yield the states with that many, with weights over base^n; and a count of rounds.
 
     The states are those in which some army no longer rolls all its dice, final ones included. Summed over n, the
     counts give the mean number of rounds. While both armies roll all their dice, the weight of having lost i after
@@ -60,7 +62,8 @@ def flow(rules: Rules, attackers: int, defenders: int) -> Iterator[tuple[dict[St
     waiting: defaultdict[int, defaultdict[State, fmpz]] = defaultdict(lambda: defaultdict(fmpz))
     edges: Iterator[dict[int, fmpz]] = iter(())
     if min(spare) < 0:
-        waiting[0][attackers, defenders], pairs = fmpz(1), 1
+        waiting[0][attackers, defenders] = fmpz(1)
+        pairs = 1
     else:
         weights = rounds.weights[rules.attack_dice, rules.defend_dice]
         pairs, edges = len(weights) - 1, _edges(weights, *spare)
@@ -81,16 +84,12 @@ def flow(rules: Rules, attackers: int, defenders: int) -> Iterator[tuple[dict[St
         yield states, count
 
 
-_LEFT = (-1, -1)  # a tally of the weight that has just left the region of full rounds
-
-
 def _edges(weights: Sequence[fmpz], spare_attackers: int, spare_defenders: int) -> Iterator[dict[int, fmpz]]:
-    """For k = 0, 1, … full rounds, yield {attacker's losses: weight} for the states that one more round can take
-    out."""
+    """For k = 0, 1, … full rounds, yield {attacker's losses: weight} for the states that one more can take out."""
     pairs = len(weights) - 1
-    walks = _walk(weights, spare_attackers), _walk(weights[::-1], spare_defenders)
+    attackers_edge, defenders_edge = _walk(weights, spare_attackers), _walk(weights[::-1], spare_defenders)
     for k in range((spare_attackers + spare_defenders) // pairs + 1):
-        edge = next(walks[0]) | {pairs * k - lost: weight for lost, weight in next(walks[1]).items()}
+        edge = next(attackers_edge) | {pairs * k - lost: weight for lost, weight in next(defenders_edge).items()}
         yield {i: w for i, w in edge.items() if i <= spare_attackers and pairs * k - i <= spare_defenders}
 
 
@@ -140,20 +139,20 @@ def fewest_attackers(rules: Rules, defenders: int, enough: Callable[[Number], bo
     Under some rules one more attacker can hurt, so a bisection would prove nothing: every number is tried in turn. The
     rows are in fixed point, rounded down, which loses under one unit a round. The exact chance decides a close call.
     """
-    rounds, bits = rounds_of(rules, rules.attack_dice, defenders), 96
+    rounds = rounds_of(rules, rules.attack_dice, defenders)
+    one = 1 << _FIXED_BITS
     chances = {dice: ([int(w) for w in weights], int(sum(weights))) for dice, weights in rounds.weights.items()}
-    rows = {0: [1 << bits] + [0] * defenders}
+    rows = {0: [one] + [0] * defenders}
     for a in track(range(1, BATTLE_TROOPS.most + 1), "adding attackers"):
         BATTLE_CELLS.require(a * defenders)
-        rows[a] = row = [1 << bits]
+        rows[a] = row = [one]
         for d in range(1, defenders + 1):
             weights, total = chances[rules.dice(a, d)]
             low = d - len(weights) + 1
             row.append(sum([w * rows[a - lost][low + lost] for lost, w in enumerate(weights)]) // total)
         rows.pop(a - rules.attack_dice, None)
-        if enough(ratio(row[-1], 1 << bits)):
-            return a
-        if enough(ratio(row[-1] + a + defenders, 1 << bits)) and enough(mean(rules, a, defenders, lambda _, d: d == 0)):
+        lower, upper = ratio(row[-1], one), ratio(row[-1] + a + defenders, one)
+        if enough(lower) or (enough(upper) and enough(mean(rules, a, defenders, lambda _, d: d == 0))):
             return a
     raise LimitError(f"no army within the limit of {BATTLE_TROOPS.most:,} troops has that chance")
 

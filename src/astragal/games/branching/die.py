@@ -75,8 +75,10 @@ class Die(ABC):
     def coefficient(self, rolls: int, power: int, index: int) -> Number:
         """Return [s^index] of the iterate f^rolls, raised to a power of at least 1."""
         BRANCHING_SERIES.require(index)
-        BRANCHING_SERIES_WORK.require(rolls * (index + 1) + (rolls - 1) * (index + 1) * (self.highest_face or 0) // 10)
-        is_short = rolls * (index + 1) <= _MOST_EXACT_TERMS
+        terms = index + 1
+        products = (rolls - 1) * (self.highest_face or 0)  # of series, by Horner's rule; each counts a tenth of a roll
+        BRANCHING_SERIES_WORK.require(rolls * terms + products * terms // 10)
+        is_short = rolls * terms <= _MOST_EXACT_TERMS
         if is_short and (exact := self._exact_coefficient(rolls, power, index)) is not None:
             return exact
         value = node(COEFFICIENT, rolls, power, index, *self.arguments)

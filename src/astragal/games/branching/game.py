@@ -129,8 +129,9 @@ class Branching:
         if f is None:
             raise InputError("the whole law needs a list of faces with exact weights; ask p_dice(n, dice) instead")
         BRANCHING_ROLLS.require(n := whole(n, "the number of rolls", 0))
-        if n > 0:  # 2^64 is past the limit already
-            _require_size(f, max(f.degree(), 1) ** min(n - 1, 64) * self.start)
+        if n > 0:
+            growth = max(f.degree(), 1) ** min(n - 1, 64)  # 2^64 is past the limit already
+            _require_size(f, growth * self.start)
         for _ in range(n if self.start else 0):
             _require_size(law, f.degree() * self.start)
             law = f(law)

@@ -97,11 +97,13 @@ def _tail_constant(*die: Any) -> arb:
 
 
 def ended_by(start: int, n: int, chances: Sequence[fmpq]) -> fmpq | None:
-    """Return P(T ≤ n) = fⁿ(0)^start for f(0) > 0 and any mean, or None if it is too large a fraction."""
+    """Return P(T ≤ n) = fⁿ(0)^start for n ≥ 1, f(0) > 0 and any mean, or None if it is too large a fraction."""
     f = fmpq_poly(list(chances))
     size = max(chance.height_bits() for chance in chances)
     if f.degree() <= 1:  # f is linear: 1 − fⁿ(0) = mⁿ
-        return (1 - f[1] ** min(n, EXACT_BITS)) ** start if f[1] == 0 or n * size * start <= EXACT_BITS else None
+        if f[1] == 0:
+            return fmpq(1)
+        return (1 - f[1] ** n) ** start if n * size * start <= EXACT_BITS else None
     early = _early_iterates(tuple(chances))
     if n >= len(early) or early[n].height_bits() * start > EXACT_BITS:
         return None

@@ -44,5 +44,4 @@ def first_not_above(start: int, die: Sequence[Any], bound: Number) -> int:
     bits = 256 + 2 * start.bit_length()
     ball = accurate_ball(bound, bits)
     with working(bits):
-        lasts = _lasting(die, bits)
-        return next(n for n, u in enumerate(lasts) if not any_of(start, u) > ball)
+        return next(n for n, u in enumerate(_lasting(die, bits)) if not any_of(start, u) > ball)

@@ -14,14 +14,16 @@ from astragal.games.branching.steps import Steps, steps_of
 from astragal.numbers.balls import NAN, error, integer_power, stopping_bits
 from astragal.numbers.operation import Operation, real_only
 
+_EXACT_BITS = 2**20
+
 
 class _Tail:
     """Polynomials of degree N for S(u) = Σ_{n≥0} h(gⁿ(u)) and S₂(u) = Σ_{n≥0} S(gⁿ(u)), with bounds on their errors.
 
     S = h + S∘g. Solving that up to u^N gives P, with a residual r = P − h − P∘g that starts at u^(N+1). Write |·| for
     a series with its coefficients made positive. Then |r| is dominated by |h| + |P|∘|g|, so for u ≤ R,
-    |r(u)| ≤ (u/R)^(N+1)·(|h|(R) + |P|(|g|(R))). And S − P = −Σ r∘gⁿ with gⁿ(u) ≤ mⁿ·u, which divides that by 1 −
-    m^(N+1).
+    |r(u)| ≤ (u/R)^(N+1)·(|h|(R) + |P|(|g|(R))). And S − P = −Σ r∘gⁿ with gⁿ(u) ≤ mⁿ·u, which divides that by
+    1 − m^(N+1).
     """
 
     def __init__(self, start: int, die: Steps, degree: int) -> None:
@@ -34,8 +36,7 @@ class _Tail:
         self.first, self.first_error = self._solved(h, (start * self.radius).exp())
 
     def _solved(self, h: arb_poly, h_bound: arb) -> tuple[arb_poly, arb]:
-        """Return P, and E with |Σ h(gⁿ(u)) − P(u)| ≤ E·(u/R)^(N+1), given h up to u^N and a bound on the rest of
-        |h|(R)."""
+        """Return P, and E with |Σ h(gⁿ(u)) − P(u)| ≤ E·(u/R)^(N+1), given h up to u^N and a bound on its rest at R."""
         coefficients, known, power = [arb(0)], h, arb_poly([1])
         precision = ctx.prec
         for j in range(1, self.degree + 1):
@@ -66,7 +67,9 @@ def _moment(start: int, order: int, scale: int, *arguments: Any) -> arb:
     bound = (tail.first_error + second_error).upper()
     if not bound.is_finite():
         return NAN
-    small = (tail.radius * ((arb((1, -stopping_bits())) / bound.max(arb(1))).log() / (tail.degree + 1)).exp()).lower()
+    # The tail takes over once (u/R)^(N+1) is small enough to make its error negligible.
+    small_enough = arb((1, -stopping_bits())) / bound.max(arb(1))
+    small = (tail.radius * (small_enough.log() / (tail.degree + 1)).exp()).lower()
     total = arb(0)
     for n, u in enumerate(lasting(die)):
         if u < small:
@@ -82,15 +85,20 @@ def _moment(start: int, order: int, scale: int, *arguments: Any) -> arb:
     return total + (2 * n - 1) * rest + 2 * (second(u) + error(second_error * shrink))
 
 
-def _exact_moment(start: int, order: int, scale: int, *weights: fmpq) -> fmpq | None:
-    """If every face is 0 or 1 then u_n = mⁿ, and expanding h leaves geometric series."""
-    if len(weights) > 2 or start**2 * scale.bit_length() > 2**20:
-        return None
-    total = fmpq(0)
+def linear_moment(start: int, order: int, m: Any) -> Any:
+    """Return E[T^order] if every face is 0 or 1. Then u_n = mⁿ, and expanding h leaves geometric series."""
+    total = 0
     for j in range(1, start + 1):
-        x = (weights[1] / scale) ** j
-        total += (-1) ** (j + 1) * comb(start, j) * (1 / (1 - x) if order == 1 else (1 + x) / (1 - x) ** 2)
+        x = m**j
+        series = 1 / (1 - x) if order == 1 else (1 + x) / (1 - x) ** 2
+        total += (-1) ** (j + 1) * comb(start, j) * series
     return total
+
+
+def _exact_moment(start: int, order: int, scale: int, *weights: fmpq) -> fmpq | None:
+    if len(weights) > 2 or start**2 * scale.bit_length() > _EXACT_BITS:
+        return None
+    return linear_moment(start, order, weights[1] / scale)
 
 
 MOMENT = Operation("branching moment", real_only(_moment), _exact_moment)

@@ -31,7 +31,8 @@ def simulate(die: Sequence[float], start: int, chance: Chance, max_rolls: int, m
             while len(totals) <= dice:
                 totals.append(_one_more(totals[-1], die))
             after[: len(totals[dice])] += chance.split(games, totals[dice])
-        playing = _rolled_singly(singly, die, chance) + Counter({int(k): int(after[k]) for k in np.flatnonzero(after)})
+        from_tables = Counter({int(dice): int(after[dice]) for dice in np.flatnonzero(after)})
+        playing = _rolled_singly(singly, die, chance) + from_tables
     subcritical = fsum(face * p for face, p in enumerate(die)) < 1 - 1e-12
     return estimated_mean(lengths, chance.seed, unfinished, finite=subcritical)
 
@@ -54,4 +55,5 @@ def _rolled_singly(playing: dict[int, int], die: Sequence[float], chance: Chance
         if die[face]:  # fsum, because the rounding of sum() depends on the version of Python
             showing = chance.random.binomial(left, min(die[face] / fsum(die[: face + 1]), 1))
             total, left = total + face * showing, left - showing
-    return Counter(dict(zip(*(column.tolist() for column in np.unique(total, return_counts=True)))))
+    totals, counts = np.unique(total, return_counts=True)
+    return Counter(dict(zip(totals.tolist(), counts.tolist())))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import partial
-from math import comb
 from typing import Any
 
 from astragal.analysis.ranges import require_not_negative
@@ -15,6 +14,7 @@ from astragal.functions.exponential import sqrt
 from astragal.games.branching import steps
 from astragal.games.branching.cases import has_symbols, steady_sign
 from astragal.games.branching.coefficients import raised
+from astragal.games.branching.moments import linear_moment
 from astragal.numbers.arithmetic import LARGER
 from astragal.numbers.graph import is_constant, require_real
 from astragal.numbers.number import Number, apply, inf
@@ -59,11 +59,7 @@ class Symbolic(ABC):
     def moment(self, start: int, order: int) -> Element:
         """Return E[T^order] where m < 1, if every face is 0 or 1."""
         BRANCHING_FORMULA.require(order * start * (start + 1) // 2)
-        total = 0
-        for j in range(1, start + 1):
-            x = self.mean**j
-            total += (-1) ** (j + 1) * comb(start, j) * (1 / (1 - x) if order == 1 else (1 + x) / (1 - x) ** 2)
-        return total
+        return linear_moment(start, order, self.mean)
 
     def coefficient(self, rolls: int, power: int, index: int) -> Element:
         """Return [s^index] of the iterate f^rolls, raised to a power of at least 1."""

@@ -26,7 +26,9 @@ class Cone:
 
     def generators(self) -> list[Vector]:
         v, *rest = self.axes
-        return [[(x << self.thinness) + side * y for x, y in zip(v, b)] for b in rest for side in (1, -1)] or [v]
+        if not rest:
+            return [v]
+        return [[(x << self.thinness) + side * y for x, y in zip(v, b)] for b in rest for side in (1, -1)]
 
     def weights(self, point: fmpq_mat) -> Vector | None:
         """Return weights ≥ 0 on the generators that give a positive multiple of `point`, or None if it is outside."""
@@ -34,7 +36,10 @@ class Cone:
         slack = along / 2**self.thinness - sum((abs(c) for c in across), fmpq(0))
         if slack <= 0:
             return None
-        return primitive([max(side * c, 0) + slack / (2 * len(across)) for c in across for side in (1, -1)] or [slack])
+        if not across:
+            return primitive([slack])
+        share = slack / (2 * len(across))
+        return primitive([max(side * c, 0) + share for c in across for side in (1, -1)])
 
     def images(self, span: Span) -> list[Vector | None]:
         power = span.matrix**self.repeats
@@ -107,13 +112,16 @@ def _eigenbasis(matrix: fmpq_mat, bits: int, most_repeats: int) -> tuple[list[Ve
             column = [vectors[row, i] for row in range(len(values))]
             largest = max(column, key=lambda z: abs(z).mid())
             column = [z / largest for z in column]
-            real = _is_real(values[i], bits)
-            if real or values[i].imag > 0:
-                axes += [_rounded([z.real for z in column], bits)]
-                axes += [] if real else [_rounded([z.imag for z in column], bits)]
-            # A rotation can stretch the 1-norm by √2.
-            while i != order[0] and not abs(values[i] / top) ** repeats < (0.999 if real else 0.7):
-                if (repeats := repeats + 1) > most_repeats:
+            is_real = _is_real(values[i], bits)
+            if is_real:
+                axes.append(_rounded([z.real for z in column], bits))
+            elif values[i].imag > 0:
+                axes.append(_rounded([z.real for z in column], bits))
+                axes.append(_rounded([z.imag for z in column], bits))
+            enough = 0.999 if is_real else 0.7  # a rotation can stretch the 1-norm by √2
+            while i != order[0] and not abs(values[i] / top) ** repeats < enough:
+                repeats += 1
+                if repeats > most_repeats:
                     return [], 0
         return axes, repeats
 

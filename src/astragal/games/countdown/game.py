@@ -91,10 +91,13 @@ class Countdown:
         """Return the reduced position at n, and best(1) … best(n) at least. Tables ask in order, so keep the latest."""
         COUNTDOWN_STEPS.require(n)
         before, choices = self._latest
-        before = before if before.n <= n else origin(self._reduced)
+        if before.n > n:
+            before = origin(self._reduced)
         position, more = advance(self._reduced, before, n)
-        self._latest = latest = position, choices if n <= len(choices) else choices[: before.n] + more
-        return latest
+        if n > len(choices):
+            choices = choices[: before.n] + more
+        self._latest = position, choices
+        return position, choices
 
     def win(self, n: int, policy: Any = None) -> Number:
         """The chance to win from n points with best play, or with a fixed policy.
@@ -148,7 +151,9 @@ class Countdown:
         if n > _DIRECT_STEPS and self._proof:
             return self._proof.best(n)
         choices = self._latest[1]
-        return (choices if n <= len(choices) else self._reach(n)[1])[n - 1]
+        if n > len(choices):
+            _, choices = self._reach(n)
+        return choices[n - 1]
 
     def has_limit(self) -> bool:
         """Does win(n) converge? It does just when the faces of all the dice together have no common factor."""

@@ -41,14 +41,17 @@ def far_value(proof: Proof, n: int) -> fmpq:
 
 def rate(proof: Proof) -> Number:
     """Return the greatest modulus of a root of the recurrence."""
-    moduli = [
-        Number(abs(fmpq(factor[0], factor[1]))) if factor.degree() == 1 else node(_GREATEST_ROOT, factor.coeffs())
-        for factor, _ in fmpz_poly(proof.recurrence).factor()[1]
-    ]
+    moduli = [_greatest_modulus(factor) for factor, _ in fmpz_poly(proof.recurrence).factor()[1]]
     best = max(moduli, key=float, default=Number(0))
     if best.standing == "exact" and all(best >= other for other in moduli):
         return best
     return node(_GREATEST_ROOT, proof.recurrence)
+
+
+def _greatest_modulus(factor: fmpz_poly) -> Number:
+    if factor.degree() == 1:
+        return Number(abs(fmpq(factor[0], factor[1])))
+    return node(_GREATEST_ROOT, factor.coeffs())
 
 
 def _greatest_root(coefficients: list[fmpz]) -> arb:

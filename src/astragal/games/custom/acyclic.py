@@ -46,8 +46,11 @@ class Totals:
             level += 1
             if problem.each_move:
                 best += problem.each_move * self.unit * self.base**level
+            if not best:
+                level = 0
             while level and not best % base:  # so that small fractions stay small
-                best, level = (best // base, level - 1) if best else (best, 0)
+                best //= base
+                level -= 1
             numerators[i], levels[i] = best, level
             if not done % _BETWEEN_CHECKS:
                 require_exact_bits(best.bit_length())

@@ -79,14 +79,14 @@ class Enclosure(Solver):
         self._places[states] = -1
 
         is_inside = columns >= 0
-        exits = self.totals[targets[~is_inside]]
-        inherited = max(radii(exits), default=arb(0))
+        outside, ways_out = np.unique(targets[~is_inside], return_inverse=True)
+        inherited = max(radii(self.totals[outside]), default=arb(0))
         if not inherited.is_finite():
             return False
+        exits = middles(self.totals[outside])
         constants = self._rewards(pairs)
-        is_quiet = all(map(arb.is_zero, constants)) and (problem.is_long_run or self._are_quiet(pairs))
-        np.add.at(constants, rows[~is_inside], chances[~is_inside] * middles(exits))
-        if is_quiet and all(map(arb.is_zero, middles(exits))):
+        np.add.at(constants, rows[~is_inside], chances[~is_inside] * exits[ways_out])
+        if all(map(arb.is_zero, exits)) and (problem.is_long_run or self._are_quiet(pairs)):
             self.totals[states] = error(inherited)
             for i, offers in offered.items():
                 self.chosen[i] = offers[0]

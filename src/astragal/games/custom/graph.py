@@ -17,7 +17,6 @@ from astragal.numbers.graph import rational_of
 from astragal.numbers.number import Number
 
 _STATE_BYTES, _ACTION_BYTES, _OUTCOME_BYTES = 200, 110, 8
-_LARGE_BYTES = 2**27
 _BETWEEN_CHECKS = 2**14  # outcomes
 _LONG_SEARCH, _MANY_MOVES = 2**19, 4  # outcomes in all, and for each state, that are worth a scout
 _SCOUT_SPEED = 3  # times that of the search, or it gives up
@@ -50,7 +49,7 @@ class Graph:
         return any(len(names) > 1 for names in self.names)
 
     def _search(self, rules: Rules, goal: OfState | None) -> None:
-        began = process_time()
+        began, room = process_time(), spare_memory()
         actions = outcomes = 0
         has_scouted = False
         with task("finding the states") as advance:
@@ -60,7 +59,7 @@ class Graph:
                 actions += new_actions
                 outcomes += new_outcomes
                 size = _STATE_BYTES * len(self.states) + _ACTION_BYTES * actions + _OUTCOME_BYTES * outcomes
-                if size > _LARGE_BYTES and size > spare_memory():  # to solve it takes about as much again
+                if size > room:  # without `ulimit -v`, Python may never say so
                     raise MemoryError
                 if not has_scouted and outcomes > max(_LONG_SEARCH, _MANY_MOVES * len(self.states)):
                     self._scout(rules, goal, process_time() - began)

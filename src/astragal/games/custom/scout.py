@@ -16,7 +16,7 @@ def finds_more(
     most: int, start: State, following: Callable[[State], Iterable[State]], seconds_for: Callable[[int], float]
 ) -> bool:
     """Return True only if over `most` states can be reached. Give up if n of them take longer than seconds_for(n)."""
-    hashes = set()  # states with different hashes are different, and the states themselves may be large
+    hashes = set[int]()  # states with different hashes are different, and the states themselves may be large
     ahead = deque([start], _REMEMBERED)
     began = process_time()
     while ahead and len(hashes) <= most and process_time() - began < seconds_for(len(hashes)):

@@ -36,17 +36,23 @@ def _require_room(size: int, rules: Rules, what: str) -> None:
 
 def simulate(rules: Rules, goal: OfState | None, chance: Chance, max_turns: int) -> Estimate:
     """The rules must leave no choice."""
-    playing, lengths, wins = Counter({rules.start: chance.games}), Counter[int](), 0
-    moves: dict[State, Move | None] = {}
+    playing = Counter({rules.start: chance.games})
+    lengths, wins = Counter[int](), 0
+    moves: dict[State, Move] = {}
     for turn in track(range(max_turns + 1), "playing games"):
-        now, playing, known, moves = playing, Counter(), moves, {}
+        now, playing = playing, Counter()
+        known, moves = moves, {}  # only the last turn's are kept, since the game may be endless
         for state, games in now.items():
             try:
-                won = goal is not None and bool(goal(state))
-                if won or not (move := known.get(state) or _move(rules, state)):
-                    lengths[turn], wins = lengths[turn] + games, wins + games * won
+                if goal is not None and goal(state):
+                    lengths[turn] += games
+                    wins += games
                     continue
-                _, following, chances = moves[state] = move
+                if not (move := known.get(state) or _move(rules, state)):
+                    lengths[turn] += games
+                    continue
+                moves[state] = move
+                _, following, chances = move
                 for after, count in zip(following, chance.split(games, chances).tolist()):
                     if count:
                         playing[after] += count

@@ -57,7 +57,8 @@ def components(size: int, following: Callable[[int], Iterable[int]], roots: Iter
             else:
                 path.pop()
                 if low[i] == number:
-                    component, open_states[number - 1 :] = open_states[number - 1 :], []
+                    component = open_states[number - 1 :]
+                    del open_states[number - 1 :]
                     for j in component:
                         low[j] = done
                     yield component

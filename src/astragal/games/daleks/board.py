@@ -57,9 +57,7 @@ class DaleksBoard:
         width = max(2 * len(xs) + 3, 10)
         across = max(80 // width, 1)
         bands = [zip(*frames[i : i + across]) for i in range(0, len(frames), across)]
-        text = "\n\n".join(
-            "\n".join("".join(part.ljust(width) for part in line).rstrip() for line in band) for band in bands
-        )
+        text = "\n\n".join("\n".join(_side_by_side(line, width) for line in band) for band in bands)
         return f"{text}\n\nThe Doctor {'survives' if self.survives() else 'is exterminated'}."
 
     def _symbol(self, cell: Cell) -> str:
@@ -91,6 +89,10 @@ class DaleksBoard:
 def quadrant(depth: int) -> list[Cell]:
     DALEKS_BOARD.require(depth)
     return [(x, y) for x in range(1, depth + 1) for y in range(1 - x, x)]
+
+
+def _side_by_side(parts: Iterable[str], width: int) -> str:
+    return "".join(part.ljust(width) for part in parts).rstrip()
 
 
 def _cell(pair: Any) -> Cell:

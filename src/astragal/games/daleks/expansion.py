@@ -22,9 +22,8 @@ _Q = fmpz_poly([0, 1])
 def _limit_terms(n: int, modulus: int) -> Poly:
     """Return w∞ modulo q^n. Its k-th term starts at q^(k(k−1)), so about √n terms are all that matter."""
     count = isqrt(n) + 2
-    require_memory(
-        2 * n * count, f"w∞ to {n:,} terms"
-    )  # about the peak for a million, where products are made in blocks
+    peak_bytes = 2 * n * count  # about right for a million, where products are made in blocks
+    require_memory(peak_bytes, f"w∞ to {n:,} terms")
     with task("expanding w∞", 2 * count) as advance:
 
         def block_at(k: int) -> Block:

@@ -6,13 +6,16 @@ from typing import Any
 
 def rows(q: Any) -> Iterator[tuple[Any, Any]]:
     """Yield (w_d, t_d) for d = 0, 1, …: the chance to survive d rows, and to be saved for good by them."""
-    w, saved = 0 * q + 1, 0 * q
-    yield w, saved
-    before, w, drop, odd, square = w, q, 1 - q, q, q * q
+    before, saved = 0 * q + 1, 0 * q
+    yield before, saved
+    w, drop = q, 1 - q
+    odd, square = q, q * q
     while True:
         yield w, saved
         saviour, drop = next_row(q, odd, before, w, drop)
-        before, w, saved, odd = w, w - drop, saved + saviour, odd * square
+        before, w = w, w - drop
+        saved = saved + saviour
+        odd = odd * square
 
 
 def next_row(q: Any, odd: Any, before: Any, w: Any, drop: Any) -> tuple[Any, Any]:

@@ -37,7 +37,8 @@ class Daleks:
     def __init__(self, rho: Real = None, q: Real = None) -> None:
         if (rho is None) == (q is None):
             raise InputError("give the density as either rho or q = 1 - rho, as in Daleks(rho=1/2)")
-        self.rho, self.q = (Number(rho), 1 - Number(rho)) if q is None else (1 - Number(q), Number(q))
+        self.rho = 1 - Number(q) if rho is None else Number(rho)
+        self.q = 1 - self.rho if q is None else Number(q)
         for chance in (self.rho, self.q):
             require_not_negative(chance, "the density must lie between 0 and 1")
         self._limit = apply(LIMIT, self.q)

@@ -29,4 +29,5 @@ def simulate(rho: float, depth: int, chance: Chance) -> Estimate:
             debris = (debris | (arrivals > 1))[alive]
             daleks = ((arrivals[alive] == 1) & ~debris).astype(np.int8)
         caught[0] += len(daleks)
-    return estimated_chance(int(caught[0]), chance.games, chance.seed, {t: int(n) for t, n in enumerate(caught) if n})
+    histogram = {turn: int(count) for turn, count in enumerate(caught) if count}
+    return estimated_chance(int(caught[0]), chance.games, chance.seed, histogram)

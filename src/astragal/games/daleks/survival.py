@@ -20,8 +20,6 @@ from astragal.numbers.operation import Mode, Operation
 TailBound = Callable[[int, arb, arb], arb]
 
 EXACT_BITS = 2**21  # a finite depth is exact up to this size, and enclosed beyond it
-
-
 _NEARLY_EMPTY = 0.99
 
 
@@ -39,10 +37,12 @@ def _limit(mode: Mode, q: Ball) -> Ball:
 
 
 def _limit_terms(q: Ball) -> Iterator[tuple[Ball, Ball]]:
-    square, even, u = q * q, 0 * q + 1, 0 * q + 1
+    square = q * q
+    u = even = 0 * q + 1
     while True:
         yield u, formulas.term_weight(q, even)
-        numerator, denominator = formulas.term_ratio(q, next_even := even * square)
+        next_even = even * square
+        numerator, denominator = formulas.term_ratio(q, next_even)
         if constant_term(denominator).contains(0):
             return
         u, even = u * even * numerator / denominator, next_even
@@ -79,7 +79,8 @@ def _summed(mode: Mode, q: Ball, terms: Iterator[tuple[Ball, Ball]], tail_bound:
     size = abs(constant_term(q)).upper()
     if not size < 1:
         return NAN
-    needed = int((ctx.prec * log(2) / -size.max(arb(2) ** -64).log()).sqrt().upper().ceil().fmpz())
+    decay = -size.max(arb(2) ** -64).log()
+    needed = _ceiling((ctx.prec * log(2) / decay).sqrt())
     DALEKS_TERMS.require(needed)
     total = 0 * q
     with task("summing the Daleks series", needed) as advance:
@@ -93,6 +94,10 @@ def _summed(mode: Mode, q: Ball, terms: Iterator[tuple[Ball, Ball]], tail_bound:
                 advance(1024)
             total += u * weight
     return NAN
+
+
+def _ceiling(x: arb) -> int:
+    return int(x.upper().ceil().fmpz())
 
 
 def _is_lost_in(term: Ball, total: Ball) -> bool:
@@ -113,7 +118,10 @@ def _tail_factor(mode: Mode, q: Ball, n: int, tail_bound: TailBound) -> Ball:
     centre = constant_term(q)
     size = abs(centre).upper()
     delta = ((1 - size) / 2).lower()
-    if not (delta > 0 and size + delta < 1 and (bound := tail_bound(n, size + delta, abs(1 - centre) + delta)) > 0):
+    if not (delta > 0 and size + delta < 1):
+        return NAN
+    bound = tail_bound(n, size + delta, abs(1 - centre) + delta)
+    if not bound > 0:
         return NAN
     if mode is Mode.TAYLOR:
         return compose([error(bound / delta**k) for k in range(ctx.cap)], q)
@@ -129,11 +137,10 @@ def _exact_lower_bound(q: fmpq) -> fmpq | None:
 
 
 def _row(mode: Mode, q: Ball, depth: int, which: int) -> Ball:
-    """Return w_depth (`which` 0) or t_depth (1). Every later w and t lies between t_d and w_d, so a ball can stop
-    early."""
+    """Return w_depth (`which` 0) or t_depth (1). Every later w and t lies between these, so a ball can stop early."""
     _require_probability(mode, q)
     can_stop = not mode.is_smooth and q >= 0 and q < 1
-    DALEKS_TERMS.require(min(depth, int((ctx.prec / (1 - q)).upper().ceil().fmpz())) if can_stop else depth)
+    DALEKS_TERMS.require(min(depth, _ceiling(ctx.prec / (1 - q))) if can_stop else depth)
     for d, row in enumerate(formulas.rows(q)):
         if d == depth:
             return row[which]

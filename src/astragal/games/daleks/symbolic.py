@@ -21,7 +21,9 @@ w = sp.IndexedBase("w")
 def _polynomial(name: str, depth: int) -> Any:
     DALEKS_BOARD.require(depth)
     rows = list(islice(formulas.rows(fmpz_poly([0, 1])), depth + 1))
-    p = {"w": rows[-1][0], "t": rows[-1][1], "s": rows[-1][1] - rows[max(depth - 1, 0)][1]}[name]
+    survives, saved = rows[depth]
+    _, saved_before = rows[max(depth - 1, 0)]
+    p = {"w": survives, "t": saved, "s": saved - saved_before}[name]
     return sp.Add(*(int(c) * q**k for k, c in enumerate(p.coeffs())))
 
 
@@ -35,12 +37,9 @@ def _saviour() -> Any:
 
 
 def _closed_form() -> Any:
-    ratio = sp.Mul(*(part**power for part, power in zip(formulas.term_ratio(q, q ** (2 * j + 2)), (1, -1))))
-    term = (
-        q ** (n * (n - 1))
-        * formulas.term_weight(q, q ** (2 * n))
-        * sp.Product(sp.powsimp(ratio, deep=True), (j, 0, n - 1))
-    )
+    numerator, denominator = formulas.term_ratio(q, q ** (2 * j + 2))
+    ratios = sp.Product(sp.powsimp(numerator / denominator, deep=True), (j, 0, n - 1))
+    term = q ** (n * (n - 1)) * formulas.term_weight(q, q ** (2 * n)) * ratios
     return sp.Sum(term, (n, 0, sp.oo))
 
 
@@ -104,9 +103,8 @@ _FORMULAS: dict[str, Callable[[], Any]] = {
 
 def formula(name: str, depth: int | None) -> Any:
     if not isinstance(name, str) or name not in _FORMULAS:
-        raise InputError(
-            f"no formula '{name}'{suggestion(str(name), _FORMULAS) or '; there are ' + ', '.join(_FORMULAS)}"
-        )
+        hint = suggestion(str(name), _FORMULAS) or f"; there are {', '.join(_FORMULAS)}"
+        raise InputError(f"no formula '{name}'{hint}")
     if depth is None:
         return _FORMULAS[name]()
     if name not in ("w", "s", "t"):

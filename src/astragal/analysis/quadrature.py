@@ -87,7 +87,7 @@ class Quadrature:
             self._offset = origin.abs_upper() / span.abs_upper() if is_known else arb(0)
         self._most_nodes = 2 * ceil(self.bits / _BITS_PER_NODE / 2) + 4
         if not (function.is_dear or function.useful_bits):
-            self._most_nodes = max(self._most_nodes, _CHEAP_NODES)
+            self._most_nodes = max(self._most_nodes, min(_in_words(self.bits), _CHEAP_NODES))
 
     def has_size(self, size: arb) -> None:
         """Learn that the integral of |f| is about this large, at least."""

@@ -238,3 +238,8 @@ def test_awkward_claims_are_written_so_that_both_readers_take_them(value, equals
     certificate = prove(evaluate(value), evaluate(equals)).certificate()
     q_series.verify(certificate)
     assert evaluate(certificate["value"])[:30] == evaluate(value)[:30]
+
+
+def test_nothing_is_proved_of_a_series_that_rests_on_given_digits():
+    with pytest.raises(Undecided, match="only given"):
+        prove(evaluate("euler(1) if given('1.25') < 3 else q"), euler(1))

@@ -6,13 +6,11 @@ from contextvars import ContextVar
 
 from astragal.analysis.summation import FINITE_SUM, SUM
 from astragal.base.errors import LimitError
-from astragal.base.limits import NESTED_LEVELS, Limit
+from astragal.base.limits import COUPLED_LEVELS, NESTED_LEVELS
 from astragal.numbers import tape
 from astragal.numbers.graph import arguments_of
 from astragal.numbers.number import Number
 from astragal.numbers.operation import Operation
-
-COUPLED_LEVELS = Limit(4, "coupled levels of sums and integrals, where an infinite or numerical one counts twice")
 
 _depth = ContextVar("depth", default=0)
 

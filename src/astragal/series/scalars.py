@@ -1,7 +1,8 @@
 """What the form of a number in a traced term shows, throughout a region: its sign, and that it has a value."""
 
-from math import factorial, prod
 from typing import Any
+
+from flint import fmpq_mpoly
 
 from astragal.analysis import shapes
 from astragal.numbers import arithmetic
@@ -12,7 +13,6 @@ from astragal.series.regions import (
     Polynomial,
     Region,
     Unknown,
-    at_origin,
     denominator_of,
     floor_of,
     is_not_negative,
@@ -127,33 +127,13 @@ class Scalars:
 
 
 def _step_polynomial(step: Number, *parts: Any) -> Polynomial | None:
-    operation = operation_of(step)
-    assert operation is not None
+    """Within a region, signs and floors are known, so more steps are polynomials than elsewhere."""
     x, y = parts[0], parts[-1]
-    match operation:
-        case arithmetic.SUM:
-            return x + y
-        case arithmetic.DIFFERENCE:
-            return x - y
-        case arithmetic.NEGATIVE:
-            return -x
-        case arithmetic.PRODUCT:
-            return x * y
-        case arithmetic.QUOTIENT if y.total_degree() == 0:
-            return x / at_origin(y)
-        case arithmetic.RATIONAL_POWER if _is_small_count(arguments_of(step)[1], x):
-            return x ** int(arguments_of(step)[1])
+    match operation_of(step):
         case arithmetic.ABSOLUTE:
             return x if is_not_negative(x) else -x
         case arithmetic.LARGER:
             return x if is_not_negative(x - y) else y
         case arithmetic.FLOOR:
             return floor_of(x)
-    if operation.name == "binomial" and y.is_constant() and _is_small_count(at_origin(y), x):
-        count = int(at_origin(y))
-        return prod((x - j for j in range(count)), start=0 * x + 1) / factorial(count)
-    return None
-
-
-def _is_small_count(n: Any, factor: Polynomial) -> bool:
-    return n.q == 1 and 0 <= n * max(factor.total_degree(), 1) <= _MOST_DEGREE
+    return shapes.step_polynomial(step, parts, fmpq_mpoly.total_degree, _MOST_DEGREE)

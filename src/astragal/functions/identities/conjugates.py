@@ -8,11 +8,9 @@ from math import factorial, gcd
 
 from flint import fmpq, fmpq_poly, fmpq_series, fmpz, fmpz_poly, nmod_poly
 
-from astragal.base.limits import ALGEBRAIC_DEGREE, Limit, require_exact_bits
+from astragal.base.limits import ALGEBRAIC_DEGREE, LOCAL_FACTORS, require_exact_bits
 from astragal.base.scope import working
 from astragal.base.splitting import by_squaring
-
-LOCAL_FACTORS = Limit(160, "small factors, modulo a prime, of a polynomial on the way to a minimal one")
 
 X = fmpq_poly([0, 1])
 

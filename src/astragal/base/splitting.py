@@ -1,5 +1,6 @@
 """Long exact sums and products, arranged so that big operands meet only at the end."""
 
+import operator
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,10 +16,10 @@ def in_pairs(operation: Callable[[T, T], T], items: Iterable[T]) -> T:
     return values[0]
 
 
-def by_squaring(times: Callable[[T, T], T], one: T, x: T, n: int) -> T:
-    """Return x^n, for n ≥ 0."""
-    result = one
-    for bit in f"{n:b}":
+def by_squaring(x: T, n: int, times: Callable[[T, T], T] = operator.mul) -> T:
+    """Return x^n for n ≥ 1, by products alone."""
+    result = x
+    for bit in f"{n:b}"[1:]:
         result = times(result, result)
         if bit == "1":
             result = times(result, x)

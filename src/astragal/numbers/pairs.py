@@ -199,7 +199,8 @@ def _rational_power(z: Pair, r: fmpq) -> Number | None:
 
 
 def _whole_power(z: Pair, n: int) -> Number:
-    power = rectangular(*by_squaring(_product, (_ONE, _ZERO), z, abs(n)))
+    parts = by_squaring(z, abs(n), _product) if n else (_ONE, _ZERO)
+    power = rectangular(*parts)
     return power if n >= 0 else 1 / power
 
 

@@ -10,6 +10,7 @@ from flint import fmpq
 
 from astragal.base.errors import Undecided
 from astragal.base.limits import PROOF_PAIRS, PROOF_TERMS
+from astragal.base.splitting import by_squaring
 from astragal.provers.products import Rational
 from astragal.provers.terms import Atom, Dissection, Term, term_of
 from astragal.series.factored import plain
@@ -50,12 +51,7 @@ class Sum:
 
     def __pow__(self, n: int) -> Sum:
         """For n ≥ 0."""
-        result = Sum.of(Term())
-        for bit in bin(n)[2:]:
-            result *= result
-            if bit == "1":
-                result *= self
-        return result
+        return by_squaring(self, n) if n else Sum.of(Term())
 
     def at_power(self, j: int) -> Sum:
         return Sum((term.at_power(j), c) for term, c in self)

@@ -9,6 +9,7 @@ from flint import fmpq, fmpq_poly, fmpz, fmpz_poly, nmod_poly
 from astragal.base.errors import DomainError, InputError
 from astragal.base.limits import require_memory
 from astragal.base.progress import track
+from astragal.base.splitting import by_squaring
 from astragal.series.multiplication import SHORT, height, multiplied
 from astragal.series.zpoly import ZPoly
 
@@ -69,12 +70,9 @@ def times_shifted(n: int) -> Callable[[Poly, Poly, int], Poly]:
 
 def power(a: Poly, exponent: int, n: int) -> Poly:
     """Return a^exponent modulo q^n, for exponent ≥ 0."""
-    result = (a if exponent else 0 * a + 1).truncate(n)
-    for bit in bin(exponent)[3:]:
-        result = times(result, result, n)
-        if bit == "1":
-            result = times(result, a, n)
-    return result
+    if exponent == 0:
+        return (0 * a + 1).truncate(n)
+    return by_squaring(a.truncate(n), exponent, lambda x, y: times(x, y, n))
 
 
 def doubling(n: int) -> list[int]:

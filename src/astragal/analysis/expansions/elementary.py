@@ -23,6 +23,7 @@ from astragal.analysis.expansions.monomials import (
 )
 from astragal.analysis.expansions.ring import BOUND_BITS, Expansion, total
 from astragal.base.scope import working
+from astragal.base.splitting import by_squaring
 from astragal.numbers.balls import complex_error, magnitude
 from astragal.numbers.number import Number
 from astragal.numbers.pairs import I
@@ -99,22 +100,13 @@ def power(f: Expansion, exponent: Scalar) -> Expansion:
     a = constant(exponent)
     is_whole = a.rational is not None and a.rational.q == 1
     if is_whole and 0 <= a.about <= _MOST_SQUARED:
-        return _by_squaring(f, int(a.about))
+        return by_squaring(f, n) if (n := int(a.about)) else f.end.constant(1)
     if f.is_zero and a.sign > 0:
         return f
     factored = Factored(f)
     if not is_whole:
         factored.require_a_logarithm()
     return factored.lead(a) * composed(_power_of_one_plus(a), factored.u)
-
-
-def _by_squaring(f: Expansion, n: int) -> Expansion:
-    result = f if n else f.end.constant(1)
-    for bit in bin(n)[3:]:
-        result = result * result
-        if bit == "1":
-            result = result * f
-    return result
 
 
 def inverse(f: Expansion) -> Expansion:

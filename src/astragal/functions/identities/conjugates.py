@@ -116,7 +116,7 @@ def _has_a_simple_root_modulo(p: fmpz_poly, prime: int) -> bool:
     if reduced.degree() < 1:
         return False
     x = nmod_poly([0, 1], prime)
-    power = by_squaring(lambda a, b: a * b % reduced, x**0, x, prime)  # twice as fast as flint's pow_mod, for this base
+    power = by_squaring(x, prime, lambda a, b: a * b % reduced)  # twice as fast as flint's pow_mod, for this base
     roots = reduced.gcd(power - x)  # each once
     return not (reduced.derivative() % roots).is_zero()
 

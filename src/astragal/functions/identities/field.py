@@ -6,7 +6,6 @@ fact below holds, and no form's denominator is zero. So a form whose numerator r
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import prod
@@ -87,7 +86,7 @@ class Form:
     def __pow__(self, n: int) -> Form:
         if abs(n) > MOST_DEGREE:
             raise OutOfReach
-        result = by_squaring(operator.mul, self.field.of(1), self, abs(n))
+        result = by_squaring(self, abs(n)) if n else self.field.of(1)
         return result if n >= 0 else 1 / result
 
     @property

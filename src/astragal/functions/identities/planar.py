@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -77,7 +76,7 @@ class PlanarRewriter(Rewriter):
             return self._complex_exp(w * self._complex_log(z)) if is_nonzero else None
         if abs(n) > MOST_DEGREE:
             raise OutOfReach
-        result = by_squaring(operator.mul, self.pair(self.field.of(1)), z, abs(n))
+        result = by_squaring(z, abs(n)) if n else self.pair(self.field.of(1))
         return result if n >= 0 else self._inverse(result)
 
     def _inverse(self, z: Pair) -> Pair:

@@ -1,17 +1,15 @@
 """One coefficient of a power of an iterate of f: the chance that so many dice leave exactly so many after n rolls."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from flint import arb, arb_series, ctx, fmpq_series
 
 from astragal.base.scope import working
+from astragal.base.splitting import by_squaring
 from astragal.games.branching.steps import steps_of
 from astragal.numbers.balls import NAN, is_finite
 from astragal.numbers.number import Number
 from astragal.numbers.operation import Operation, real_only
-
-T = TypeVar("T")
 
 Exact = Any  # an fmpq_series, which has more arithmetic than flint's stubs say
 
@@ -19,16 +17,6 @@ Exact = Any  # an fmpq_series, which has more arithmetic than flint's stubs say
 Scaled = tuple[Number, Exact]
 
 _EXACT_BITS = 2**26  # in all the terms of an exact series
-
-
-def raised(x: T, power: int, times: Callable[[T, T], T]) -> T:
-    """Return x^power for power ≥ 1, by products alone: they neither cancel nor need a constant term."""
-    result = x
-    for bit in bin(power)[3:]:
-        result = times(result, result)
-        if bit == "1":
-            result = times(result, x)
-    return result
 
 
 def is_affordable(x: fmpq_series, power: int) -> bool:
@@ -46,7 +34,7 @@ def _coefficient(rolls: int, power: int, index: int, *die: Any) -> arb:
             if not is_finite(x):
                 return NAN
             x = arb_series(x)  # a constant comes back as a ball
-        return raised(x, power, lambda a, b: a * b)[index]
+        return by_squaring(x, power)[index]
 
 
 COEFFICIENT = Operation("branching coefficient", real_only(_coefficient))

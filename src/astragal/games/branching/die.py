@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import Any
@@ -12,7 +11,8 @@ from flint import fmpq, fmpq_poly, fmpq_series
 from astragal.base.errors import DomainError
 from astragal.base.limits import BRANCHING_SERIES, BRANCHING_SERIES_WORK, EXACT_DIGITS
 from astragal.base.scope import working
-from astragal.games.branching.coefficients import COEFFICIENT, Exact, Scaled, is_affordable, raised
+from astragal.base.splitting import by_squaring
+from astragal.games.branching.coefficients import COEFFICIENT, Exact, Scaled, is_affordable
 from astragal.games.branching.moments import MOMENT
 from astragal.numbers.arithmetic import RATIONAL_POWER
 from astragal.numbers.graph import ball_at, rational_of
@@ -95,7 +95,7 @@ class Die(ABC):
                 scale, x = after
             if not is_affordable(x, power):
                 return None
-            rational = raised(x, power, operator.mul)[index]
+            rational = by_squaring(x, power)[index]
         return power_of(scale, power) * rational if rational else Number(0)
 
 

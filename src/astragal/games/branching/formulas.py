@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from astragal.base.errors import InputError, shortened
 from astragal.base.limits import BRANCHING_FORMULA_TERMS, SYMBOLIC_POWER
-from astragal.games.branching.coefficients import raised
+from astragal.base.splitting import by_squaring
 from astragal.games.branching.die import Die
 from astragal.games.branching.faces import weighted
 from astragal.games.branching.symbolic import Element, Symbolic
@@ -59,7 +59,7 @@ class Quotient:
         return self._like(other) / self
 
     def __pow__(self, n: int) -> Quotient:
-        return raised(self, n, Quotient.__mul__) if n else self._like(1)
+        return by_squaring(self, n) if n else self._like(1)
 
 
 def _times(x: Any, y: Any) -> Any:

@@ -7,7 +7,7 @@ from flint import fmpq_poly
 
 from astragal.analysis.function import Function
 from astragal.base.limits import BRANCHING_FACE
-from astragal.games.branching.coefficients import raised
+from astragal.base.splitting import by_squaring
 from astragal.numbers import arithmetic
 from astragal.numbers.graph import arguments_of, is_constant, operation_of, rational_of, variable_of
 from astragal.numbers.number import Number
@@ -101,4 +101,4 @@ def _power(x: Polynomial, n: int) -> Polynomial | None:
     height = max(x.numer().height_bits(), x.denom().bit_length()) if _are_rational(x) else 0
     if not _fits(_degree(x) * n, x) or height * n > _MOST_POWER_BITS:
         return None
-    return raised(x, n, _product) if n else fmpq_poly([1])
+    return by_squaring(x, n, _product) if n else fmpq_poly([1])

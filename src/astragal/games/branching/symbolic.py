@@ -10,10 +10,10 @@ from typing import Any
 from astragal.analysis.ranges import require_not_negative
 from astragal.base.errors import InputError
 from astragal.base.limits import BRANCHING_FORMULA, BRANCHING_FORMULA_DICE, BRANCHING_SERIES_WORK
+from astragal.base.splitting import by_squaring
 from astragal.functions.exponential import sqrt
 from astragal.games.branching import steps
 from astragal.games.branching.cases import has_symbols, steady_sign
-from astragal.games.branching.coefficients import raised
 from astragal.games.branching.moments import linear_moment
 from astragal.numbers.arithmetic import LARGER
 from astragal.numbers.graph import is_constant, require_real
@@ -75,7 +75,7 @@ class Symbolic(ABC):
                 after = times(after, x)
                 after[0] += chance
             x = after
-        x = raised(x, power, times)
+        x = by_squaring(x, power, times)
         return x[index] if index < len(x) else 0
 
 

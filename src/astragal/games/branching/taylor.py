@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from flint import arb, fmpq, fmpq_series
 
 from astragal.analysis.function import Function
+from astragal.base.splitting import by_squaring
 from astragal.functions.exponential import exp, ln
 from astragal.functions.hyperbolic import cosh, sinh
-from astragal.games.branching.coefficients import Exact, Scaled, is_affordable, raised
+from astragal.games.branching.coefficients import Exact, Scaled, is_affordable
 from astragal.numbers import arithmetic
 from astragal.numbers.balls import endpoints, magnitude, simplest_between
 from astragal.numbers.exact import is_exactly_zero
@@ -153,7 +154,7 @@ def _series_power(scale: Number, x: Exact, r: fmpq) -> Scaled | None:
         return None
     if x[0] != 0:
         return (scale * x[0]) ** r, ((x / x[0]).log() * r).exp()
-    return (scale**r, raised(x, size, lambda a, b: a * b)) if r == size else None
+    return (scale**r, by_squaring(x, size)) if r == size else None
 
 
 def _at_one(f: Function, order: int) -> arb:

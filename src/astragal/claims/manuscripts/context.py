@@ -105,6 +105,8 @@ class Context:
         is_a_constraint = not self.clause.formula.environment and _CONSTRAINING.search(self.before)
         has_roots = re.match(r"[, ]*(has|have) .{0,30}(solution|root)", self.after)
         is_said_of_all = self.clause.leads_a_display and re.match(r"[, ]*for (all|every|any)\b", self.after)
+        if re.search(r"(?<!that)(?<!which) satisf(y|ies) $", self.before) and re.match(r"[, ]*for\b", self.after):
+            return False  # as in "Γ satisfies … for x > 0"
         return bool(is_a_constraint or has_roots or (_SOLVING.search(self._open_lead) and not is_said_of_all))
 
     @property

@@ -1,5 +1,6 @@
 """The points at which a statement with free variables is tried: plain ones, within the range that is printed."""
 
+import ast
 import random
 import re
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ _FAR = [101, 1000, 10_001]  # for a bound, which may hold for a long while
 _PRIMES = [5, 7, 11, 13, 3, 2, 17, 19, 23, 29, 31, 37]
 _USUALLY_WHOLE = re.compile(r"[jklmnN]|ell")
 _DRAWS = 1200
+_BEFORE_THE_ENDS = 6  # plain points, which make the plainest counterexamples
 
 
 class Points:
@@ -31,7 +33,7 @@ class Points:
         self.doubts: list[str] = []
         self.whole: set[str] = set()
         self._names, self._printed = names, printed
-        self._far = _FAR if is_a_bound and not read.features["operator"] else []
+        self._is_a_bound, self._has_an_operator = is_a_bound, bool(read.features["operator"])
         self._reader = Reader(read.scope, free=dict(read.free), whole=set(read.whole), plain=read.plain)
         self._tests = self._read_conditions(read.free)
         self._pools = {name: self._pool(symbol, name) for symbol, name in read.free.items()}
@@ -94,14 +96,25 @@ class Points:
         if "prime" in words:
             yield [Number(p) for p in _PRIMES if p > 2 or "odd" not in words]
             return
+        far = _FAR[: 1 if self._has_an_operator else None] if self._is_a_bound else []  # a long sum is slow
         if is_said_whole or (seems_whole and not words & {"real", "complex"}):
-            yield [
-                Number(n)
-                for n in dict.fromkeys([*_WHOLE[:8], *self._far, *_WHOLE, *near])
-                if ("odd", "even")[n % 2] not in words
-            ]
-        reals = [*map(Number, _REALS), *(Number(3 * n + 1) / 3 for n in near), *map(Number, self._far)]
+            wholes = dict.fromkeys([*_WHOLE[:8], *far, *_WHOLE, *near])
+            yield [Number(n) for n in wholes if ("odd", "even")[n % 2] not in words]
+        reals = [*map(Number, _REALS), *(Number(3 * n + 1) / 3 for n in near), *map(Number, far)]
+        if self._is_a_bound:
+            reals[_BEFORE_THE_ENDS:_BEFORE_THE_ENDS] = self._beside_the_ends(name)
         yield [*reals[:2], *map(Number, _COMPLEX), *reals[2:]] if "complex" in words else reals
+
+    def _beside_the_ends(self, name: str) -> list[Number]:
+        """Return fractions on either side of each end of a printed range. That is where a bound is likely to fail."""
+        hundredths = []
+        for test in (Expression(text) for text, variables in self._tests.items() if variables == {name}):
+            comparisons = [node for node in ast.walk(test.source.tree) if isinstance(node, ast.Compare)]
+            for side in (side for node in comparisons for side in (node.left, *node.comparators)):
+                with suppress(AstragalError):
+                    end = test.value(side, extended(self._names, {name: None}))
+                    hundredths += [round(100 * Number(end))] if isinstance(end, int | Number) else []
+        return [Number(count + step) / 100 for count in hundredths for step in (-1, 1)]
 
     def _meets(self, tests: list[Expression], point: Point) -> bool:
         with suppress(AstragalError):

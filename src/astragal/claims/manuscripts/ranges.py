@@ -126,16 +126,21 @@ def is_a_conclusion(context: Context) -> bool:
 
 def _unclear(text: Text, prose: str) -> Iterator[str]:
     """Yield the symbols of each hypothesis that is no plain condition, or whose phrase has more words than we know."""
+    latest = None  # the relation that a list goes on from
     for mark, clause in text.marks(prose):
+        latest = clause if clause.cuts else latest
+        left = _PHRASE_STARTS.sub("", prose[: mark.start()].rpartition("⟧")[2].rpartition(" . ")[2])
+        right = _PHRASE_ENDS.sub("", prose[mark.end() :].partition("⟦")[0])
         if clause.cuts and not is_a_condition(clause):
-            is_unclear = _is_hypothesis(text, mark)
+            yield from symbols_in(clause) if _is_hypothesis(text, mark) else ()
         elif clause.cuts or subject_of(clause):
-            left = _PHRASE_STARTS.sub("", prose[: mark.start()].rpartition("⟧")[2].rpartition(" . ")[2])
-            right = _PHRASE_ENDS.sub("", prose[mark.end() :].partition("⟦")[0])
-            is_unclear = not set(re.findall(r"[^\W\d]+|\d+", f"{left} {right}")) <= _FILLERS
-        else:
-            is_unclear = False
-        yield from symbols_in(clause) if is_unclear else ()
+            yield from symbols_in(clause) if _says_more(f"{left} {right}") else ()
+        elif latest and [word.kind for word in clause.words] == ["DOTS"]:
+            yield from symbols_in(latest) if latest.relations != ["="] or _says_more(right) else ()
+
+
+def _says_more(phrase: str) -> bool:
+    return not set(re.findall(r"[^\W\d]+|\d+", phrase)) <= _FILLERS
 
 
 def _narrowed(text: Text, prose: str, settings: list[str]) -> Iterator[str]:
@@ -163,15 +168,26 @@ def _conditions(text: Text, prose: str) -> Iterator[Chain]:
             yield from _listed_values(text, chain, prose[mark.end() :])
             continue
         yield chain
+        if chain.relations == (r"\ne",):
+            excluded = takewhile(lambda run: run[0].kind != "DOTS", _list_at(text, prose[mark.end() :]))
+            yield from (Chain((chain.sides[0], run), chain.relations) for run in excluded)
         for other in _listed_before(text, prose, mark.start()) if symbol_of(chain.sides[0]) else []:
             yield Chain(((Factor("SYMBOL", other),), *chain.sides[1:]), chain.relations)
 
 
+def _list_at(text: Text, later: str) -> list[Run]:
+    """Return the values that follow a condition, each after a comma; and a last number, after "and" or "or"."""
+    found = re.match(rf"(?P<listed>(, {MARK})*)(?P<last>,? (and|or) {MARK})?", later)
+    assert found is not None
+    clauses = [clause for _, clause in text.marks(found["listed"])]
+    clauses += [clause for _, clause in text.marks(found["last"] or "") if not symbols_in(clause)]
+    sides = [clause.sides[0] for clause in clauses if not clause.cuts]
+    return [side for side in sides if not isinstance(side, Unread)]
+
+
 def _listed_values(text: Text, first: Chain, later: str) -> list[Chain]:
     """Read n = 1, 2, …, or else take the values that are written out."""
-    found = re.match(rf"(, {MARK})+", later)
-    sides = [clause.sides[0] for _, clause in text.marks(found[0] if found else "") if not clause.cuts]
-    runs: list[Run] = [side for side in sides if not isinstance(side, Unread)]
+    runs = _list_at(text, later)
     variable, values = first.sides[0], [first.sides[1], *takewhile(lambda run: run[0].kind != "DOTS", runs)]
     digits = [int(run[0].text) for run in values if len(run) == 1 and re.fullmatch(r"\d{1,9}", run[0].text)]
     has_dots = len(values) <= len(runs)

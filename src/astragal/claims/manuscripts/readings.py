@@ -5,19 +5,21 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from astragal.base.errors import AstragalError
 from astragal.claims.manuscripts.statements import Statement
 from astragal.language.latex import operators
 from astragal.language.latex.code import Code
 from astragal.language.latex.conditions import COMPARISONS, condition, split_modulus
+from astragal.language.latex.reach import terms_of
 from astragal.language.latex.reader import Reader, plain_symbols
 from astragal.language.latex.symbols import Shape, spelled
 from astragal.language.latex.trees import Factor, Run, factors_in, items_of, mentions
 from astragal.language.latex.words import NoClaim, Unread
 from astragal.language.vocabulary import evaluate
 from astragal.numbers.number import Number
-from astragal.series.series import Series
+from astragal.series.series import as_series
 
 _DIGITS = re.compile(r"[-+]?N(\(N\))?…?(±N)?(×P)?…?%?")
 
@@ -218,16 +220,26 @@ def _as_an_expansion(statement: Statement, turned: frozenset[str], right: Run) -
     if variable != "q":
         reader.assume(f"it is a series in powers of {variable}, about 0")
     (left, other), variables = _sides(reader, statement.left, terms)
-    last = terms[max((k + 1 for k, factor in enumerate(terms) if factor.kind == "SIGN"), default=0) :]
-    with suppress(AstragalError):
-        power = evaluate(reader.one(right[-1].parts[0]).text if has_an_order else reader.expression(last).text)
-        if (
-            isinstance(power, Series)
-            and not reader.free
-            and (order := power.valuation() + (not has_an_order)) > 0
-            and not re.search(r"/\(?[\d*]*q", other)
-        ):
-            return Reading(
-                reader, left, "=", other, order=f"({order})" if order % 1 else str(order), variables=variables
-            )
-    return None
+    if reader.free or re.search(r"/\(?[\d*]*q", other):
+        return None
+    try:
+        printed = [reader.expression(term).text for term in terms_of(reader, terms)]
+        order = _order_of(printed, reader.one(right[-1].parts[0]).text if has_an_order else None)
+    except AstragalError:
+        return None
+    if order is None or order <= 0:
+        return None
+    if len(printed) == 1 and not has_an_order:
+        reader.assume("the terms that are left out have higher powers")
+    return Reading(reader, left, "=", other, order=f"({order})" if order % 1 else str(order), variables=variables)
+
+
+def _order_of(terms: list[str], inside_o: str | None) -> Number | None:
+    """Return the power below which the terms are all there is; or None, unless their powers rise."""
+    values = [as_series(evaluate(text)) for text in [*terms, inside_o] if text and not re.match(r"[-+ ]*0\*", text)]
+    if not values or any(value is None for value in values):
+        return None
+    *earlier, last = [value.valuation() for value in values if value is not None]
+    if inside_o:
+        return last if all(power < last for power in earlier) else None
+    return last + 1 if all(a < b for a, b in pairwise([*earlier, last])) else None

@@ -20,7 +20,6 @@ from astragal.language.latex.words import Unread
 _JUDGED = (*COMPARISONS, r"\approx", r"\equiv")
 _ASYMPTOTIC = r"\sim \ll \gg \asymp \lesssim \gtrsim \propto".split()
 _LONGEST_NAME = 100
-_CONSTANTS = {"pi", "gamma"}
 
 
 @dataclass(frozen=True)
@@ -93,7 +92,7 @@ class Referee:
         self.symbols.notice(clause, context)
         scope = self.symbols.scope  # a link is read with what was known before its clause
         roles = self.symbols.learn(clause, context)
-        is_judged = not _only_sets_a_range(clause, scope) or is_a_conclusion(context)
+        is_judged = not _only_sets_a_range(clause, context, scope) or is_a_conclusion(context)
         for link in range(len(clause.cuts)):
             role = roles.get(link, Role(is_judged=is_judged))
             if role.complaint:
@@ -189,8 +188,9 @@ def _unjudged(clause: Clause, link: int, reason: str, is_a_claim: bool = True) -
     )
 
 
-def _only_sets_a_range(clause: Clause, scope: Scope) -> bool:
+def _only_sets_a_range(clause: Clause, context: Context, scope: Scope) -> bool:
     """γ > 1/2 and F_5 = 5 are claims, where x > 1/2 is a condition."""
     constants = {shape.stem for shape, known in scope.items() if not shape.arguments and not known.is_passing}
+    constants |= {"gamma"} if context.is_introducing else {"gamma", "pi"}  # as in "for 0 < x < π"
     has_a_subscript = any(word.text == "_" for word in clause.between(0, 0))
-    return is_a_condition(clause) and not has_a_subscript and not symbols_in(clause) & (constants | _CONSTANTS)
+    return is_a_condition(clause) and not has_a_subscript and not symbols_in(clause) & constants

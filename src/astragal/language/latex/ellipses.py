@@ -38,8 +38,16 @@ def opening_sum(reader: Reader, terms: list[Run]) -> tuple[Code | None, list[Run
             signs = {"-" if other[0].text == "-" else "+" for other in (*leading, general)}
             if term[0].text not in signs:
                 raise unread()
+            if _may_go_on(general, terms[place + 2 :]):
+                raise unread()
             return _spelled_out(reader, "sum", leading, general), terms[place + 2 :]
     return None, terms
+
+
+def _may_go_on(general: Run, later: list[Run]) -> bool:
+    """In 1 + 2 + ⋯ + n − 1, the last term may be n − 1."""
+    is_bare = all(factor.kind in ("SIGN", "NUMBER", "SYMBOL") and not factor.marks for factor in general)
+    return is_bare and bool(later) and [factor.kind for factor in later[0]] == ["SIGN", "NUMBER"]
 
 
 def opening_product(reader: Reader, run: Run) -> tuple[Code, Run] | None:

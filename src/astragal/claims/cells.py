@@ -10,7 +10,7 @@ from astragal.claims.differences import number_in
 from astragal.claims.equal import Depth, judge_equal
 from astragal.claims.findings import Finding, combined
 from astragal.claims.stated import judge_printed, read_stated
-from astragal.files.tex_tables import unformatted
+from astragal.files.tex_cells import unformatted
 from astragal.language.latex import from_latex
 from astragal.language.values import plain
 from astragal.language.vocabulary import evaluate

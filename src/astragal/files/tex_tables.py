@@ -1,59 +1,133 @@
-"""A tabular in a manuscript, as rows of text."""
+"""A tabular in a manuscript, as headers and rows."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from astragal.base.errors import InputError, suggestion
 from astragal.files.manuscript import tokens_of
 from astragal.files.records import Line
 from astragal.files.tex import COMMENT, Token
-
-EMPTY_CELL = re.compile(r"|[-–—*?]+|n/?a|\\[cvld]?dots|\.\.\.|…", re.IGNORECASE)
+from astragal.files.tex_cells import BRACED, EMPTY_CELL, Label, is_a_value, unformatted
 
 _FLOAT = re.compile(r"\\begin\{(table\*?|sidewaystable|longtable|center)\}")
 _TABULAR = re.compile(r"\\begin\{(tabular|tabularx|longtable|array)\*?\}")
-_BRACES = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
-_RULES = (
-    r"\\(?:hline|toprule|midrule|bottomrule|addlinespace|endhead|endfirsthead|endfoot|endlastfoot)\b\s*(?:\[[^\]]*\])?"
-    rf"|\\(?:cline|cmidrule|rowcolor|cellcolor|label|caption|noalign|[vh]?phantom|footnote)\b\s*(?:\([a-z]*\))?{_BRACES}"
-    r"|\^\{?(?:\*|\\(?:ast|dagger|star)\s*)\}?|\\multirow\s*\{\d+\}\s*\{[^{}]*\}"
+_ENDS_OF_PARTS = (r"\endfirsthead", r"\endhead", r"\endfoot", r"\endlastfoot")  # of a long table
+_RULE = re.compile(r"\\(?:hline|midrule|bottomrule)\b")
+_SHORT_RULE = re.compile(r"\\(?:cline|cmidrule)\b")
+_DECORATION = (
+    r"\\(?:hline|toprule|midrule|bottomrule|addlinespace)\b\s*(?:\[[^\]]*\])?"
+    r"|\\(?:cline|cmidrule|rowcolor|cellcolor|label|caption|noalign|[vh]?phantom|footnote)\b"
+    rf"\s*(?:\[[^\]]*\])?(?:\([a-z]*\))?{BRACED}"
+    r"|\^\{?(?:\*|\\(?:ast|dagger|star)\s*)\}?"
     r"|\\,\{\\scriptstyle *\\[a-z]+ *\}"  # a mark of standing
     r"|^\s*\[[\d.-]+\s*[a-z]{2}\]"
 )
-_FONTS = rf"\\(?:textbf|mathbf|emph|textit|text|mbox|num|tablenum|boldsymbol|rlap)\s*{_BRACES}"
-_SWITCHES = r"(?<!\\)\$|\\[()]|\\(bf|bfseries|boldmath|displaystyle)\b"
-_LAYOUT = r"\\parbox\s*(\[\w\])?\s*\{[^{}]*\}|\\allowbreak\s*(\{\})?|\\(raggedright|strut)\b"
-_BROKEN_INTEGER = r"\\begin\{array\}\{@\{\}l@\{\}\}([0-9\\]*)\\end\{array\}"
+_WIDE = rf"\\multicolumn\s*\{{(\d{{1,2}})\}}\s*{BRACED}"
+_TALL = r"\\multirow\s*(?:\[\w\])?\{(\d+)\}\s*(?:\{[^{}]*\}|\*)"
 
 
-def read_tabular(path: Path, label: str) -> tuple[list[str], list[Line]]:
-    """Return the headers and the rows of the table with this label. Each cell is LaTeX, without its dollars and fonts.
+class Tabular(NamedTuple):
+    headers: dict[str, list[str]]  # each with its parts from the top down: "Train: Mean" has Train and Mean
+    lines: list[Line]  # each cell is LaTeX
 
-    A table may lie on its side, or be set in blocks side by side.
-    """
-    rows = [row for row in _rows(*_body(path, label)) if not all(map(EMPTY_CELL.fullmatch, row.cells))]
-    width = max((len(row.cells) for row in rows), default=0)
-    rows = [Line(row.number, row.cells + [""] * (width - len(row.cells))) for row in rows]
-    first = next((k for k, row in enumerate(rows) if any(map(_is_a_value, row.cells))), None)
-    if first is None or (first == 0 and _is_a_value(rows[0].cells[0])):
+
+class _Cell(NamedTuple):
+    latex: str
+    width: int = 1
+    height: int = 1
+    is_multicolumn: bool = False
+    is_covered: bool = False  # by a wide cell on its left, whose LaTeX it has
+
+
+@dataclass
+class _Row:
+    number: int
+    cells: list[_Cell]
+    is_lone: bool  # it is one \multicolumn, as a title or a note is
+    rules: str  # the LaTeX between it and the row above
+
+    @property
+    def texts(self) -> list[str]:
+        return ["" if cell.is_covered else cell.latex for cell in self.cells]
+
+    @property
+    def is_ruled(self) -> bool:
+        return _RULE.search(self.rules) is not None
+
+    @property
+    def has_values(self) -> bool:
+        return any(map(is_a_value, self.texts))
+
+
+def read_tabular(path: Path, label: str) -> tuple[Tabular, Tabular | None]:
+    """Return the table with this label as it stands; and on its side, if its shape allows that it lies so."""
+    rows = _filled(_without_notes(_head_and_body(*_body(path, label))))
+    if len(rows) < 2 or (is_a_value(rows[0].texts[0]) and not rows[1].is_ruled):
         raise InputError(f"the table '{label}' needs a row of headers, and then rows with numbers")
-    if first == 0:  # it lies on its side
-        rows = [Line(rows[-1].number, list(cells)) for cells in zip(*(row.cells for row in rows))]
-        first = 1
-    above = zip(*(row.cells for row in rows[first - 1 :: -1]))
-    headers = [next(filter(None, cells), f"column{k}") for k, cells in enumerate(above, 1)]
-    size = len(set(headers))
-    if headers != headers[:size] * (len(headers) // size):
-        raise InputError(f"the table '{label}' has two columns with one header")
-    blocks = range(0, len(headers), size)
-    lines = [Line(row.number, row.cells[k : k + size]) for k in blocks for row in rows[first:]]
-    return headers[:size], [line for line in lines if any(line.cells)]
+    count = _count_of_header_rows(rows)
+    head, body = rows[:count], rows[count:]
+    columns = zip(*(row.cells for row in head))
+    lines = [Line(row.number, row.texts) for row in body if row.texts != head[-1].texts]
+    upright = _in_one_block([_parts(cells) for cells in columns], lines)
+    return upright, _on_its_side([row for row in rows if not row.is_lone])
 
 
-def _is_a_value(cell: str) -> bool:
-    has_a_letter = re.search(r"[A-Za-z]\w*\(|(?<![\\\w])[A-Za-z]", re.sub(r"(?<=\d)[eE](?=[-+\d])", "", cell))
-    return re.search(r"\d", cell) is not None and not has_a_letter
+def _on_its_side(rows: list[_Row]) -> Tabular | None:
+    if len(rows) < 2 or not rows[0].has_values or any(is_a_value(row.texts[0]) for row in rows):
+        return None
+    headers, *columns = zip(*(row.texts for row in rows))
+    return _in_one_block([[header] for header in headers], [Line(rows[-1].number, list(cells)) for cells in columns])
+
+
+def _count_of_header_rows(rows: list[_Row]) -> int:
+    first_rule = next((k for k in range(1, len(rows)) if rows[k].is_ruled), 0)
+    for k, (above, row) in enumerate(pairwise(rows), 1):
+        if above.is_lone:  # a title
+            is_a_header = True
+        elif row.has_values:  # a grid's numbers stand between their group and the rule
+            is_a_header = _is_below_groups(above, row) and k + 1 == first_rule
+        else:
+            is_above_the_rule = k < first_rule and not any(other.has_values for other in rows[k:first_rule])
+            is_a_header = _is_below_groups(above, row) or is_above_the_rule
+        if not is_a_header:
+            return k
+    return len(rows)
+
+
+def _is_below_groups(above: _Row, row: _Row) -> bool:
+    """A column outside the groups has its header in only one of the two rows."""
+    has_groups = any(cell.width > 1 for cell in above.cells) or _SHORT_RULE.search(row.rules) is not None
+    outside = [(upper.latex, lower.latex) for upper, lower in zip(above.cells, row.cells) if not upper.is_multicolumn]
+    return has_groups and all(not upper or lower in ("", upper) for upper, lower in outside)
+
+
+def _parts(cells: tuple[_Cell, ...]) -> list[str]:
+    """Return the headers above one column. The last is empty if the column has none to itself."""
+    filled = [cell for cell in cells if unformatted(cell.latex)]
+    parts = list(dict.fromkeys(cell.latex for cell in filled))
+    return parts if filled and filled[-1].width == 1 else [*parts, ""]
+
+
+def _in_one_block(headers: list[list[str]], lines: list[Line]) -> Tabular:
+    """Blocks side by side, whose headers are alike in every part, are set one below the other."""
+    names = [tuple(map(unformatted, parts)) for parts in headers]
+    size = len(set(names))
+    if names != names[:size] * (len(names) // size) or not any(name[-1] for name in names):
+        size = len(names)
+    named: dict[str, list[str]] = {}
+    for k in range(size):
+        parts = [part for part in headers[k] if unformatted(part)]
+        if not names[k][-1] or names[:size].count(names[k]) > 1:
+            parts.append(f"column{k + 1}")
+        named[Label(": ".join(part.strip() for part in parts))] = list(map(Label, parts))
+    if len(named) < size:
+        raise InputError("the table has two columns with one header")
+    stacked = [Line(number, cells[k : k + size]) for k in range(0, len(names), size) for number, cells in lines]
+    return Tabular(named, [line for line in stacked if any(line.cells)])
 
 
 def _body(path: Path, label: str) -> tuple[str, list[Token]]:
@@ -70,14 +144,55 @@ def _body(path: Path, label: str) -> tuple[str, list[Token]]:
     return texts[first], tokens[first + 1 :]
 
 
-def _rows(opening: str, tokens: list[Token]) -> Iterator[Line]:
+def _head_and_body(opening: str, tokens: list[Token]) -> list[_Row]:
+    """A long table has its later heads and its feet before its body. They are left out."""
+    parts: dict[str, list[_Row]] = {}
+    rows: list[_Row] = []
+    for row, ending in _rows(opening, tokens):
+        rows.append(row)
+        if ending in _ENDS_OF_PARTS:
+            parts[ending], rows = rows, []
+    head = parts.get(r"\endfirsthead") or parts.get(r"\endhead", [])
+    return head + rows
+
+
+def _without_notes(rows: list[_Row]) -> list[_Row]:
+    """Leave out empty rows, notes, and the titles of sections. Their rules pass to the next row."""
+    kept: list[_Row] = []
+    rules = ""
+    for row in rows:
+        rules += row.rules
+        is_a_note = kept and row.is_lone and (len(row.cells) > 1 or r"\bottomrule" in rules)
+        if not is_a_note and not all(EMPTY_CELL.fullmatch(unformatted(text)) for text in row.texts):
+            row.rules, rules = rules, ""
+            kept.append(row)
+    return kept
+
+
+def _filled(rows: list[_Row]) -> list[_Row]:
+    """Make the rows equally wide, and repeat a tall cell in each of its rows."""
+    width = max((len(row.cells) for row in rows), default=0)
+    for row in rows:
+        row.cells += [_Cell("")] * (width - len(row.cells))
+    for above, row in pairwise(rows):
+        for k, cell in enumerate(above.cells):
+            if cell.height > 1 and not row.cells[k].latex:
+                row.cells[k] = cell._replace(height=cell.height - 1)
+    return rows
+
+
+def _rows(opening: str, tokens: list[Token]) -> Iterator[tuple[_Row, str]]:
+    """Yield each row, and the token that ends it."""
     arguments = 2 if opening.endswith(("x}", "*}")) else 1  # a width, and the kinds of the columns
-    preamble = rf"^\s*(\[\w\])?(\s*{_BRACES}){{1,{arguments}}}"
+    preamble = rf"^\s*(\[\w\])?(\s*{BRACED}){{1,{arguments}}}"
+    is_mathematics = "array" in opening
     cells, depth, line = [""], 0, 0
     for text, _, number in tokens:
-        if depth == 0 and (text in ("\\\\", r"\tabularnewline") or text.startswith(r"\end{")):
+        if depth == 0 and (text in ("\\\\", r"\tabularnewline", *_ENDS_OF_PARTS) or text.startswith(r"\end{")):
             cells[0] = re.sub(preamble, "", cells[0])
-            yield Line(line or number, [part for cell in cells for part in _spread(cell)])
+            spread = [part for cell in cells for part in _spread(cell, is_mathematics)]
+            is_lone = len(cells) == 1 and spread[0].is_multicolumn
+            yield _Row(line or number, spread, is_lone, rules=cells[0]), text
             if text.startswith(r"\end{"):
                 return
             cells, line, preamble = [""], 0, ""
@@ -92,21 +207,14 @@ def _rows(opening: str, tokens: list[Token]) -> Iterator[Line]:
             cells[-1] += f"{text} " if re.fullmatch(r"\\[A-Za-z]+", text) else text
 
 
-def _spread(cell: str) -> list[str]:
-    cell = re.sub(_RULES, "", cell).strip()
-    if wide := re.fullmatch(rf"\\multicolumn\s*\{{(\d{{1,2}})\}}\s*{_BRACES}\s*{_BRACES}", cell):
-        return [*_spread(wide[3]), *[""] * (int(wide[1]) - 1)]
-    return [unformatted(cell)]
-
-
-def unformatted(cell: str) -> str:
-    """Return a cell without its boxes, fonts and dollars, and with no more spaces than it needs."""
-    cell = re.sub(_LAYOUT, "", cell)
-    cell = re.sub(_BROKEN_INTEGER, lambda found: found[1].replace("\\", ""), cell)
-    cell = re.sub(_FONTS, r"\1", cell)
-    cell = re.sub(_SWITCHES, "", cell).strip()
-    if braced := re.fullmatch(_BRACES, cell):
-        cell = braced[1]
-    cell = re.sub(r"(\\[A-Za-z]+) +(?![A-Za-z])", r"\1", cell)
-    cell = re.sub(r"(?<=[0-9)])\{((?:\\ldots|\\%)+)\}", r"\1", cell)
-    return " ".join(cell.split())
+def _spread(latex: str, is_mathematics: bool) -> list[_Cell]:
+    """Return a cell for each column that this one takes."""
+    latex, width, height = re.sub(_DECORATION, "", latex).strip(), 1, 1
+    if wide := re.match(_WIDE, latex):
+        latex, width = latex[wide.end() :].strip().removeprefix("{").removesuffix("}"), int(wide[1])
+    if tall := re.search(_TALL, latex):
+        latex, height = latex.replace(tall[0], ""), int(tall[1])
+    if is_mathematics and latex:
+        latex = f"${latex}$"
+    cell = _Cell(latex.strip(), width, height, is_multicolumn=wide is not None)
+    return [cell, *[cell._replace(is_covered=True)] * (width - 1)]

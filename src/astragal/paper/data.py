@@ -29,10 +29,12 @@ class Data:
         count: int,
         values: Callable[[str], list[Any]],
         text: Callable[[str, int], str | None],
+        meaning: Callable[[Any], Any],
     ) -> None:
         self.headers = headers
         self.text = text  # of a cell as it was typed, or None if it came as a value
         self.lines: Sequence[int] = range(1, count + 1)  # of the rows, in their file
+        self.meaning = meaning  # of a cell that a formula uses
         self._count = count
         self._values = values
         self._columns: dict[str, tuple[list[Any], bool]] = {}
@@ -78,7 +80,7 @@ class DataRow(Mapping[str, Any]):
     def cell(self, header: str) -> Any:
         values, has_decimals = self.data.column(header)
         self.has_read_decimals |= has_decimals
-        return values[self.index]
+        return self.data.meaning(values[self.index])
 
     def text(self, header: str) -> str | None:
         return self.data.text(header, self.index)

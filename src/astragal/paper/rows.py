@@ -4,7 +4,7 @@ import inspect
 import math
 import re
 import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
@@ -42,16 +42,21 @@ class Remarks(NamedTuple):
             warnings.warn(text, stacklevel=3)
 
 
-def read_rows(entry: Entry, setting: Setting, as_text: Collection[str] = ()) -> tuple[list[Names], Remarks]:
-    """Return the variables of each row that passes `where`. `as_text` names the columns that are shown as typed."""
+def read_rows(
+    entry: Entry, setting: Setting, as_text: Collection[str] = (), meaning: Callable[[Any], Any] = lambda value: value
+) -> tuple[list[Names], Remarks]:
+    """Return the variables of each row that passes `where`.
+
+    `as_text` names the columns that are shown as typed. `meaning` turns a cell's value into its variable's.
+    """
     inline = next((entry.keys[key] for key in ("rows", "data") if isinstance(entry.keys.get(key), list)), None)
     if "rows" in entry and "data" in entry:
         raise InputError("give 'rows' or 'data', not both")
     remarks = Remarks()
     if inline is not None:
-        scopes = kept_rows(entry, _inline(inline), setting.names)
+        scopes = kept_rows(entry, _inline(inline, meaning), setting.names)
     elif "data" in entry:
-        scopes, remarks = _from_file(entry, setting.names, setting.folder / entry.get("data", str), as_text)
+        scopes, remarks = _from_file(entry, setting.names, setting.folder / entry.get("data", str), as_text, meaning)
     else:
         scopes = entry.scopes("rows", setting.names)
     if not scopes:
@@ -72,7 +77,7 @@ def kept_rows(entry: Entry, data: Data, names: Names) -> list[Any]:
     return kept
 
 
-def _inline(rows: list[Any]) -> Data:
+def _inline(rows: list[Any], meaning: Callable[[Any], Any]) -> Data:
     keys = {key: None for row in rows if isinstance(row, dict) for key in row}
     for number, row in enumerate(rows, 1):
         with located(f"row {number}"):
@@ -82,6 +87,7 @@ def _inline(rows: list[Any]) -> Data:
         len(rows),
         values=lambda header: [_inline_value(row.get(header)) for row in rows],
         text=lambda header, index: _inline_text(rows[index].get(header)),
+        meaning=meaning,
     )
 
 
@@ -97,7 +103,9 @@ def _inline_text(value: Any) -> str | None:
     return str(value) if isinstance(value, str | float | Decimal) else None
 
 
-def _from_file(entry: Entry, names: Names, path: Path, as_text: Collection[str]) -> tuple[list[Any], Remarks]:
+def _from_file(
+    entry: Entry, names: Names, path: Path, as_text: Collection[str], meaning: Callable[[Any], Any]
+) -> tuple[list[Any], Remarks]:
     text = read_text(path, entry.get("encoding", str))
     with located(str(path)):
         words = set(_words(entry.keys))
@@ -110,7 +118,10 @@ def _from_file(entry: Entry, names: Names, path: Path, as_text: Collection[str])
         with located(str(path)):
             return sheet.values(columns[header])
 
-    data = Data(sheet.header, len(sheet.rows), values, lambda header, index: sheet.rows[index].cells[columns[header]])
+    def typed(header: str, index: int) -> str:
+        return sheet.rows[index].cells[columns[header]]
+
+    data = Data(sheet.header, len(sheet.rows), values, typed, meaning)
     data.lines = [row.number for row in sheet.rows]
     kept = kept_rows(entry, data, names)
     doubts = doubtful_rows(sheet.rows)

@@ -82,6 +82,15 @@ def test_categories_and_error_bars(drawn, kind):
     assert error_bars(axes) == [pytest.approx((0, 5, 5.8)), pytest.approx((1, 6.95, 7.45))]
 
 
+def test_numbers_as_categories(drawn):
+    keys = {"rows": {"b": [8, 16, 1024]}, "x": "b", "y": "1/b"}
+    axes = drawn("bars", categories="x", **keys)
+    assert labels(axes.xaxis) == ["8", "16", "1024"]
+    assert [bar.get_center()[0] for bar in axes.patches] == pytest.approx([0, 1, 2])
+    assert [bar.get_center()[0] for bar in drawn("bars", **keys).patches] == pytest.approx([8, 16, 1024])
+    assert labels(drawn("heatmap", categories="y", value="b", **keys).yaxis) == ["1/8", "1/16", "1/1024"]
+
+
 def test_an_error_bar_stands_on_its_own_bar(drawn):
     axes = drawn("bars", x="method", curves=[{"value": "mean"}, {"value": "2*mean", "error": "se"}])
     assert error_bars(axes)[0] == pytest.approx((axes.patches[4].get_center()[0], 10.4, 11.2))
@@ -118,6 +127,7 @@ def test_the_data_of_a_figure_has_its_categories_and_errors(build, tmp_path):
         ('x = "area"', "3 rows have x = EU"),
         ('x = "method"\nerror = "e"', "no column 'e', so that is the constant"),
         ('x = "method"\nlog = "x"', "cannot have a log scale"),
+        ('x = "mean"\ncategories = "x"\nlog = "x"', "x has categories, so it cannot have a log scale"),
         ('x = "method"\nerror = "-1"', "row 1 (method = Old"),
         ('x = "method"\nerror = "inf"', "cannot be infinite"),
         ('x = "method"\nerror = "10^400"', "too large to draw"),

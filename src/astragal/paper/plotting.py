@@ -16,7 +16,10 @@ from astragal.present import present
 from astragal.present.cells import Style
 from astragal.present.plots import Plot
 
-PLOT_KEYS = (*ROW_KEYS, "x", "y", "value", "error", "curves", "x_label", "y_label", "value_label", "log", "marks")
+PLOT_KEYS = (
+    *ROW_KEYS,
+    *("x", "y", "value", "error", "curves", "x_label", "y_label", "value_label", "log", "categories", "marks"),
+)
 
 
 class _Source(NamedTuple):
@@ -36,12 +39,15 @@ def compute_plot(kind: str, entry: Entry, setting: Setting) -> tuple[Plot, Remar
     warnings += taken_for_columns([source.error for source in sources], setting.names, rows[0])
 
     categories = {}
+    asked = entry.choice("categories", ("x", "y", "xy") if kind == "heatmap" else ("x",), "")
     for index, axis in enumerate("xy" if kind == "heatmap" else "x"):
-        if (word := next(filter(_is_a_word, values[index]), None)) is None:
+        word = next(filter(_is_a_word, values[index]), None)
+        if word is None and axis not in asked:
             continue
         if axis in log:
-            raise InputError(f"{axis} has text, such as '{shortened(word)}', so it cannot have a log scale")
-        if any(isinstance(value, int | Number) for value in values[index]):
+            cause = "categories" if word is None else f"text, such as '{shortened(word)}'"
+            raise InputError(f"{axis} has {cause}, so it cannot have a log scale")
+        if word and axis not in asked and any(isinstance(value, int | Number) for value in values[index]):
             warnings.append(f"'{shortened(word)}' is no number, so every {axis} is drawn as text, at even steps")
         formula = sources[index].formula
         texts = [as_typed(formula, row) or _category(value) for row, value in zip(rows, values[index])]

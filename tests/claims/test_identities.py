@@ -232,3 +232,17 @@ def test_a_rule_holds_wherever_the_prover_uses_it(template, a, b, random):
     text = template.strip().replace("A", a).replace("B", b)
     if has_normal_form_zero(text):
         assert_zero_where_defined(text, random)
+
+
+@pytest.mark.parametrize(
+    ("weights", "equals", "kind", "verdict"),
+    [
+        ("{0: k, 1: 6 - k}", "1", "positive integer", "false"),
+        ("{0: 1 - k, 1: k}", "1", "real", "false"),
+        ("{1: k, 2: 1 - k}", "min(k, 1)", "positive", "agrees"),
+        ("{1: k, 2: 1 - k}", "k", "real", "exact"),
+    ],
+)
+def test_a_game_in_symbols_is_tried_just_where_it_exists(astragal, weights, equals, kind, verdict):
+    chance = f"Game(0, lambda s: {weights} if s == 0 else None).probability(lambda s: s == 1)"
+    assert astragal("check", "--value", chance, "--equals", equals, "--symbols", f"k:{kind}").out.startswith(verdict)

@@ -95,3 +95,24 @@ def test_only_our_errors_come_out(text):
 @pytest.mark.parametrize("question", ["all(congruences(1/euler(1), 300, 5))", "not guess_product(1/euler(1), 50)"])
 def test_the_truth_of_a_finding_is_conjectured(question, astragal):
     assert astragal("eval", question).out.endswith("(conjectured)\n")
+
+
+def test_two_dice_need_a_counter():
+    rolls = "for a in range(1, 7) for b in range(1, 7)"
+    assert evaluate(f"Counter(a + b {rolls})[7]") == 6
+    with pytest.warns(UserWarning, match="repeated key"):
+        assert evaluate(f"{{a + b: 1 {rolls}}}[7]") == 1
+
+
+def test_a_search_can_be_asked_whether_it_found_anything():
+    assert evaluate("guess_product(euler(1), 50) is None") is False
+
+
+def test_an_enclosed_game_prints_the_digits_that_a_given_weight_allows(astragal):
+    game = "Game(0, lambda s: {1: 1, 2: given('0.500')} if s == 0 else None, exact=False)"
+    assert astragal("eval", f"{game}.probability(lambda s: s == 1)").out == "0.67 (given)\n"
+
+
+def test_a_congruence_does_not_depend_on_how_the_series_is_written():
+    for series in ("q^(3/2)/f1", "q^(1/2)*(1 + q/f1) - q^(1/2)"):
+        assert list(map(str, evaluate(f"congruences({series}, 300, 5)"))) == ["c(5n + 4) ≡ 0 mod 5"]

@@ -164,7 +164,7 @@ def test_sums_that_are_modular_by_definition(value, equals):
     "value",
     [
         "qsum(lambda n: n*(n + 1)/2, lambda n: (-1)^n)",
-        "qsum(lambda n: n^2, None, 2)",
+        "qsum(lambda n: n^2, None, 20)",
         "qsum(lambda n: n^2, lambda n: (-1)^(n*(n + 1)/2), -inf)",
         "qsum(lambda n: n^2, lambda n: n^2, -inf)",
         "lambert(lambda n: n^4)",
@@ -243,3 +243,14 @@ def test_awkward_claims_are_written_so_that_both_readers_take_them(value, equals
 def test_nothing_is_proved_of_a_series_that_rests_on_given_digits():
     with pytest.raises(Undecided, match="only given"):
         prove(evaluate("euler(1) if given('1.25') < 3 else q"), euler(1))
+
+
+@pytest.mark.parametrize("start", range(-4, 5))
+@pytest.mark.parametrize(("exponent", "term"), [("n^2", "2*(-1)^n"), ("(n + 1)^2", "-3"), ("n*(n + 1)/2", "1")])
+def test_a_theta_series_may_start_off_its_axis(exponent, term, start):
+    def total(first):
+        return evaluate(f"qsum(lambda n: {exponent}, lambda n: {term}, {first})")
+
+    assert prove(total(start), total(5) + evaluate(f"sum({term}*q^({exponent}) for n in range({start}, 5))"))
+    written = evaluate(prove(total(start), total(start)).certificate()["value"])
+    assert written.coefficients(80) == total(start).coefficients(80)

@@ -15,7 +15,13 @@ from astragal.claims.differences import different, number_in, simple_ratio
 from astragal.claims.equal import Depth, judge_equal
 from astragal.claims.findings import Finding
 from astragal.claims.points import Point, points
-from astragal.functions.formulas import declaring, giving_formulas_to_plugins, in_declared_symbols, plugins_get_formulas
+from astragal.functions.formulas import (
+    collecting_provisos,
+    declaring,
+    giving_formulas_to_plugins,
+    in_declared_symbols,
+    plugins_get_formulas,
+)
 from astragal.functions.identities import is_proved_zero
 from astragal.language.values import plain
 from astragal.numbers import tape
@@ -43,22 +49,31 @@ _COSTLY, _FAR = 0.05, 100  # after a point this far out has taken this many seco
 
 def judge_identity(sides: Sides, kinds: Mapping[str, str], constants: list[Any], depth: Depth) -> Finding:
     """`constants` are numbers in the claim's text, near which to try it."""
-    graphs, complaint = _traced(sides, kinds)
+    with collecting_provisos() as provisos:
+        graphs, complaint = _traced(sides, kinds)
     is_proved = graphs is not None and _are_proved_equal(*graphs)
     constants = [*constants, *(part for graph in graphs or () for part in nodes_under(graph))]
     rationals = [rational for c in constants if (rational := rational_of(Number(c))) is not None]
 
     def at(point: Point) -> list[Any]:
-        return [_with_values(graph, point) for graph in graphs] if graphs else _evaluated(sides, point)
+        if graphs and _are_positive(provisos, point):
+            return [_with_values(graph, point) for graph in graphs]
+        with collecting_provisos() as left_over:  # a game is now played with numbers, unless it has symbols of its own
+            values = _evaluated(sides, point)
+        if not _are_positive(left_over, point):
+            raise DomainError("a weight of the game is not positive")
+        return values
 
     trial = _Trial(at, depth)
     for point in (remaining := points(kinds, rationals)):
         if (pair := trial.difference_at(point)) is not None:
             return _refuted(point, pair, trial, remaining)
-        if trial.agreeing >= _FEWEST_POINTS and (is_proved or trial.is_slow()):
+        if trial.agreeing >= _FEWEST_POINTS and ((is_proved and not provisos) or trial.is_slow()):
             break
     if is_proved and trial.defined:
         detail = "proved, wherever both sides are defined"
+        if provisos:
+            detail += " and the game's weights are positive"
         if kinds and trial.defined < _FEWEST_POINTS:
             detail += f", which is at only {trial.defined} of the points tried"
         return Finding("exact", detail)
@@ -77,8 +92,14 @@ def judge_identity(sides: Sides, kinds: Mapping[str, str], constants: list[Any],
 
 def is_an_identity(sides: Sides, kinds: Mapping[str, str]) -> bool:
     """True proves that the sides are equal wherever both are defined. False claims nothing."""
-    graphs, _ = _traced(sides, kinds)
-    return graphs is not None and _are_proved_equal(*graphs)
+    with collecting_provisos() as provisos:
+        graphs, _ = _traced(sides, kinds)
+    return graphs is not None and not provisos and _are_proved_equal(*graphs)
+
+
+def _are_positive(formulas: list[Any], point: Point) -> bool:
+    with declaring({name: Number(value) for name, value in point.items()}):
+        return all(in_declared_symbols(formula) > 0 for formula in dict.fromkeys(formulas))
 
 
 def _evaluated(sides: Sides, values: Mapping[str, Any]) -> list[Any]:

@@ -3,6 +3,7 @@
 import gc
 import io
 import sys
+import warnings
 from importlib import import_module
 from typing import NoReturn
 
@@ -93,4 +94,5 @@ def main() -> NoReturn:
     gc.freeze()  # what is imported lives to the end, and searching it for garbage is a tenth of a short run
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without Unicode still gets every digit
+    warnings.formatwarning = lambda message, *_, **__: f"astragal: warning: {message}\n"
     sys.exit(run(sys.argv[1:]))

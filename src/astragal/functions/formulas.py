@@ -56,6 +56,7 @@ _CONNECTIVES = {"And": all, "Or": any, "BooleanTrue": all, "BooleanFalse": any} 
 
 
 _declared: ContextVar[Mapping[str, Number] | None] = ContextVar("declared", default=None)
+_provisos: ContextVar[list[Any] | None] = ContextVar("provisos", default=None)
 _to_plugins = ContextVar("formulas to plugins", default=False)
 
 
@@ -67,6 +68,23 @@ def declaring(symbols: Mapping[str, Number]) -> Iterator[None]:
         yield
     finally:
         _declared.reset(token)
+
+
+@contextmanager
+def collecting_provisos() -> Iterator[list[Any]]:
+    """Give the formulas that the work inside has taken to be positive."""
+    formulas: list[Any] = []
+    token = _provisos.set(formulas)
+    try:
+        yield formulas
+    finally:
+        _provisos.reset(token)
+
+
+def take_as_positive(*formulas: Any) -> None:
+    """Say that an answer in symbols holds only where these are positive."""
+    if (provisos := _provisos.get()) is not None:
+        provisos += [formula for formula in formulas if formula.free_symbols and not formula.is_positive]
 
 
 @contextmanager

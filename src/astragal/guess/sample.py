@@ -51,7 +51,10 @@ def sample_of(series: Any, count: int) -> Sample:
     p = terms(f, size)
     if lead + size < 4:
         raise InputError("a search needs at least four coefficients")
-    return Sample([fmpq(0)] * lead + [coefficient(p, k) for k in range(size)], start, prefactor, modulus_of(f))
+    sample = Sample([fmpq(0)] * lead + [coefficient(p, k) for k in range(size)], start, prefactor, modulus_of(f))
+    if prefactor and sample.values[0] == 0 and any(sample.values):  # c(0) must not depend on how f was written
+        return sample.without_leading_zeros()
+    return sample
 
 
 def finding(statement: str, fitted: int, total: int, **details: Any) -> Conjecture:

@@ -3,6 +3,7 @@
 import itertools
 import math
 import operator
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial, reduce
 from typing import Any
@@ -81,7 +82,13 @@ def _round(x: Any, places: int | None = None) -> Any:
     return round(Number(x), places)
 
 
+def _counter(items: Iterable[Any]) -> dict[Any, int]:
+    """A dictionary of how often each item occurs."""
+    return dict(Counter(items if isinstance(items, dict) else items_of(items)))
+
+
 BUILTINS: dict[str, Any] = {
+    "Counter": _counter,
     **{f.__name__[1:]: f for f in (_range, _combinations, _sum, _prod, _max, _min, _sorted, _round, _all, _any)},
     **{f.__name__: f for f in (abs, len, list, tuple, zip, enumerate, math.gcd, math.lcm)},
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import operator
+import warnings
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -147,16 +148,24 @@ class Expression:
             case ast.List():
                 return list(self._spread(node.elts, names))
             case ast.Dict():
-                return {self.value(k, names): self.value(v, names) for k, v in zip(node.keys, node.values) if k}
+                return self._dictionary(node, ((k, v, names) for k, v in zip(node.keys, node.values) if k))
             case ast.GeneratorExp():
                 return (self.value(node.elt, scope) for scope in self._loops(node.generators, names))
             case ast.ListComp():
                 return [self.value(node.elt, scope) for scope in self._loops(node.generators, names)]
             case ast.DictComp():
-                return {self.value(node.key, s): self.value(node.value, s) for s in self._loops(node.generators, names)}
+                return self._dictionary(node, ((node.key, node.value, s) for s in self._loops(node.generators, names)))
             case ast.Lambda():
                 return Lambda(self, node.body, [argument.arg for argument in node.args.args], names)
         raise InputError("this is not allowed here")
+
+    def _dictionary(self, node: ast.expr, entries: Iterable[tuple[ast.expr, ast.expr, Names]]) -> dict[Any, Any]:
+        pairs = [(self.value(key, scope), self.value(value, scope)) for key, value, scope in entries]
+        dictionary = dict(pairs)
+        if len(dictionary) < len(pairs):  # as when two rolls lead to one state
+            place = self.source.quote(node)
+            warnings.warn(f"in '{place}': a repeated key counts once; Counter(…) counts each", stacklevel=1)
+        return dictionary
 
     def _is_unknown(self, node: Any, names: Names) -> bool:
         spellings = node.id, self.source.spellings.get(node, node.id)
@@ -211,7 +220,9 @@ class Expression:
         left = self.value(node.left, names)
         for comparison, operand in zip(node.ops, node.comparators):
             right = self.value(operand, names)
-            if not _COMPARISONS[type(comparison)](comparable(left), comparable(right)):
+            asks_if_found = left is None or right is None
+            read = looked_into if asks_if_found else comparable
+            if not _COMPARISONS[type(comparison)](read(left), read(right)):
                 return False
             left = right
         return True

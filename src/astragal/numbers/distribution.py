@@ -30,6 +30,8 @@ class Distribution(Mapping[Any, Number]):
     """
 
     def __init__(self, weights: Mapping[Any, Real]) -> None:
+        if not isinstance(weights, Mapping):
+            raise InputError(f"a distribution is made from {{outcome: weight}}, not from {describe(weights)}")
         exact = {outcome: _exact_weight(w) for outcome, w in weights.items()}
         if not any(exact.values()):
             raise InputError(_BAD_WEIGHTS)

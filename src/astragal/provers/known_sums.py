@@ -13,9 +13,11 @@ from astragal.series.domains import Domain
 from astragal.series.eisenstein import first_coefficient
 from astragal.series.summand import Summand
 
+_MOST_STRAY_TERMS = 10  # between the start of a sum and its axis
+
 
 def theta_sum(kind: Any, domain: Domain, summand: Any) -> Any:
-    """Σ c·(±1)ⁿ·q^(An² + Bn + C), over all integers or over one side of its axis of symmetry."""
+    """Σ c·(±1)ⁿ·q^(An² + Bn + C), over all integers or from near its axis of symmetry on."""
     if len(domain.starts) > 1 or domain.constraints:
         return None
     (start,), exponent = domain.starts, polynomial_in(Number(domain.exponent.body))
@@ -30,12 +32,19 @@ def theta_sum(kind: Any, domain: Domain, summand: Any) -> Any:
         return kind.monomial(scale, constant) * theta
     half = kind.monomial(scale / 2, constant) * theta
     axis = -linear / (2 * square)
-    if axis == start - fmpq(1, 2) and sign == 1:
-        return half
-    if axis in (start, start - 1):  # the middle term is counted whole, or not at all
-        middle = scale * sign ** (int(axis) % 2) / 2
-        return half + kind.monomial(middle if axis == start else -middle, exponent(axis))
-    return None
+    is_symmetric = axis.q == 1 or (axis.q == 2 and sign == 1)
+    if not is_symmetric or abs(start - axis) > _MOST_STRAY_TERMS:
+        return None
+
+    def weight(n: int) -> fmpq:
+        """How often the sum has term n, less how often half the theta series has it."""
+        in_half = fmpq(1, 2) if n == axis else int(n > axis)
+        return fmpq(int(n >= start)) - in_half
+
+    for n in range(int(axis.floor()) - _MOST_STRAY_TERMS, int(axis.ceil()) + _MOST_STRAY_TERMS):
+        if weight(n):
+            half += kind.monomial(weight(n) * scale * sign ** (n % 2), exponent(n))
+    return half
 
 
 def lambert_sum(kind: Any, summand: Any) -> Any:
@@ -63,6 +72,9 @@ def _alternating(x: Number | None) -> tuple[fmpq, int] | None:
         return None
     if (rational := rational_of(x)) is not None:
         return rational, 1
+    if operation_of(x) is arithmetic.PRODUCT:
+        first, second = map(_alternating, arguments_of(x))
+        return first and second and (first[0] * second[0], first[1] * second[1])
     if operation_of(x) is not arithmetic.REAL_POWER:
         return None
     base, exponent = arguments_of(x)

@@ -18,7 +18,7 @@ Side = TypeVar("Side", Quotient, Written)
 
 _THE_SAME = ("dropped", "reduced", *(operation.name for operation in RESTING.values()))
 _UNKNOWN = {
-    "sum": "a qsum, but for a theta series with the terms 1 or (-1)^n",
+    "sum": "a qsum, but for a theta series with the terms c or c*(-1)^n",
     "product": "a qproduct",
     "lambert": "a Lambert series, but for one of odd powers of n",
     "differentiated": "a derivative",

@@ -14,6 +14,7 @@ from astragal.games.custom.problem import Problem
 from astragal.numbers.graph import EXTRA_BITS
 from astragal.numbers.number import node
 from astragal.numbers.operation import Operation, real_only
+from astragal.numbers.standings import Graded
 
 SMALL = 2_000  # states: an enclosed game up to this size is solved exactly, where only that can settle a tie
 PATIENT_SECONDS = 10
@@ -23,7 +24,7 @@ _STATES_TIMES_BITS = 2**26  # of the work on a question that balls do not settle
 _SWITCH = "Game(…, exact=False) gives proved digits without the long fractions"
 
 
-class Answers:
+class Answers(Graded):
     """compute(problem, field) returns something with an element of the field for each key. Pickles name this class."""
 
     def __init__(self, compute: Callable[[Problem, Any], Any], problem: Problem, is_exact: bool) -> None:
@@ -35,6 +36,10 @@ class Answers:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Answers, (self._compute, self.problem, self.is_exact)
+
+    @property
+    def standing(self) -> str:
+        return self.problem.standing
 
     def __getitem__(self, key: Hashable) -> Any:
         return self._field.result(self.exactly()[key]) if self.is_exact else node(_ENCLOSED, self, key)

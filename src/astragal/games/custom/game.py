@@ -7,7 +7,7 @@ from typing import Any
 
 from astragal.base.errors import InputError
 from astragal.base.limits import GAME_STATES, GAME_TURNS
-from astragal.functions.formulas import are_symbols_declared, with_formulas
+from astragal.functions.formulas import are_symbols_declared, take_as_positive, with_formulas
 from astragal.games.custom import laws
 from astragal.games.custom.answers import Answers
 from astragal.games.custom.conditioning import Conditioned
@@ -242,6 +242,7 @@ def _require_one_aim(goal: Any, payoff: Any, reward: Any) -> None:
 def _discount(value: Real, is_exact: bool) -> Datum:
     discount = signed_datum(value, "the discount", is_exact)
     if symbols_in(discount):
+        take_as_positive(discount, 1 - discount)
         return discount
     if not 0 <= discount <= 1:
         raise InputError(f"the discount must be from 0 to 1, not {describe(value)}")

@@ -11,6 +11,7 @@ from astragal.games.custom.rules import Datum, Weights, are_integers, complaint,
 from astragal.games.custom.structure import Actions
 from astragal.numbers.literals import symbols_in
 from astragal.numbers.number import Number
+from astragal.numbers.standings import weakest
 
 Earned = Any  # by an action: one datum whatever follows, or a tuple with one for each outcome
 
@@ -87,6 +88,11 @@ class Problem:
     @property
     def symbols(self) -> set[Any]:
         return set().union(*map(symbols_in, self._unusual))
+
+    @cached_property
+    def standing(self) -> str:
+        """That of the weakest weight, payoff or reward."""
+        return weakest(x.standing for x in self._unusual if type(x) is Number)
 
     @property
     def is_rational(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from flint import fmpq
 
 from astragal.base.errors import AstragalError, InputError, placed, shortened
-from astragal.functions.formulas import with_formulas
+from astragal.functions.formulas import take_as_positive, with_formulas
 from astragal.numbers.graph import is_complex, rational_of, taken
 from astragal.numbers.literals import is_formula, symbols_in
 from astragal.numbers.number import Number, describe
@@ -133,6 +133,7 @@ def _checked_formulas(weights: tuple[Any, ...], is_exact: bool) -> Weights:
         return checked(tuple(formulas), is_exact)
     if any(w.is_negative for w in formulas) or sympy.cancel(sum(formulas)) == 0:
         raise InputError("a weight is negative")
+    take_as_positive(*formulas)
     return tuple(formulas), sum(formulas)
 
 

@@ -21,6 +21,7 @@ from astragal.numbers.graph import (
     arguments_of,
     is_complex,
     is_constant,
+    nodes_under,
     operation_of,
     rational_of,
     refusal_of,
@@ -243,3 +244,8 @@ def derivative(f: Callable[[Number], Real], x: Real) -> Number:
     require_real(point, "the point of a derivative")
     function = trace(f, point - _MARGIN, point + _MARGIN)
     return by_parts(function.body, lambda part: apply(_DERIVATIVE, Function(part), point))
+
+
+def is_a_closed_form(x: Number) -> bool:
+    """Is x built without a function of a variable, so that many more digits cost little?"""
+    return not any(isinstance(argument, Function) for step in nodes_under(x) for argument in arguments_of(step))

@@ -1,10 +1,12 @@
 """The ways to sum without a proof: from a graph, or from calls of a term that has none."""
 
+from dataclasses import replace
+
 from flint import arb, ctx
 
 from astragal.analysis import extrapolation, poles, summation, trials
 from astragal.analysis.acceleration import MOST_BITS, ball_of_a_call, is_dear_to_call
-from astragal.analysis.function import Function
+from astragal.analysis.function import Function, is_a_closed_form
 from astragal.analysis.sequences import Sequence
 from astragal.base.errors import located
 from astragal.base.scope import working
@@ -38,6 +40,13 @@ def extrapolated_sum(terms: Sequence) -> Number | None:
         poles.require_terms(terms.function, terms.start)
     value = node(_EXTRAPOLATED, terms.function, terms.start, terms.whole)
     return value if trials.is_settled(ball_at(value, trials.NUMERICAL_BITS)) else None
+
+
+def sum_of_simpler_terms(terms: Sequence) -> Number | None:
+    """An inner sum may be hypergeometric once the outer index is a number. Calls are then far quicker than the graph."""
+    if terms.function is None or not terms.function.is_dear or not is_a_closed_form(terms.at(terms.start + 1)):
+        return None
+    return sum_of_calls(replace(terms, function=None))
 
 
 def sum_of_calls(terms: Sequence) -> Number | None:

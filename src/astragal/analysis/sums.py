@@ -11,7 +11,7 @@ from astragal.analysis.expansions.failures import NoExpansion
 from astragal.analysis.function import Function, as_callable, open_trace, outer_variables
 from astragal.analysis.hypergeometric import geometric_product, hypergeometric_sum, rational_product
 from astragal.analysis.nesting import at_a_sample, nested, running_sum
-from astragal.analysis.numerical_sums import NUMERICAL_SUM, extrapolated_sum, sum_of_calls
+from astragal.analysis.numerical_sums import NUMERICAL_SUM, extrapolated_sum, sum_of_calls, sum_of_simpler_terms
 from astragal.analysis.separation import separated
 from astragal.analysis.sequences import InnerSequence, Sequence, index_of, sequence_of
 from astragal.analysis.shapes import bounds, polynomial_in
@@ -183,5 +183,5 @@ def _logarithm(factor: Callable[[Real], Real], k: Real) -> Real:
 
 
 # Each way returns the value, or None to leave it to the next.
-_WAYS_TO_SUM = (hypergeometric_sum, _sum_by_parts, _expanded_sum, extrapolated_sum, sum_of_calls)
+_WAYS_TO_SUM = (hypergeometric_sum, _sum_by_parts, _expanded_sum, sum_of_simpler_terms, extrapolated_sum, sum_of_calls)
 _WAYS_TO_MULTIPLY = (rational_product, geometric_product, _expanded_product, _product_by_logarithms)

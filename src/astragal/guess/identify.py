@@ -8,14 +8,14 @@ from time import process_time
 
 from flint import arb, fmpq
 
-from astragal.analysis.function import Function
+from astragal.analysis.function import is_a_closed_form
 from astragal.base.errors import LimitError, Undecided
 from astragal.base.limits import IDENTIFY_DIGITS, OWN_CONSTANTS
 from astragal.base.scope import working
 from astragal.guess.forms import Form, bracketed
 from astragal.guess.relations import blurred, digits_spent
 from astragal.numbers.balls import hull, magnitude
-from astragal.numbers.graph import arguments_of, ball_at, nodes_under, rational_of, require_real
+from astragal.numbers.graph import ball_at, rational_of, require_real
 from astragal.numbers.number import Number, Real, whole
 from astragal.numbers.printed import Printed, read_printed
 from astragal.numbers.records import Search
@@ -119,7 +119,7 @@ def _ball_of(printed: Printed) -> arb:
 def _search_deeper(x: Number, own: list[Form], digits: int, later: tuple[int, ...]) -> Identification:
     """Search with `digits`, then with each of `later`, until a form is likely or more digits are not to be had."""
     rough, seconds = _timed_ball(x, digits)
-    is_cheap = bool(later) and seconds < _QUICK_SECONDS and _is_a_closed_form(x)
+    is_cheap = bool(later) and seconds < _QUICK_SECONDS and is_a_closed_form(x)
     least_confirmed = _CONFIRMING_DIGITS if is_cheap else 0
     found = _search(rough, blurred(x, max(2 * digits, least_confirmed)), own)
     for more in later:
@@ -134,11 +134,6 @@ def _search_deeper(x: Number, own: list[Form], digits: int, later: tuple[int, ..
             break
         found = _search(rough, blurred(x, max(2 * more, least_confirmed)), own)
     return found
-
-
-def _is_a_closed_form(x: Number) -> bool:
-    """Is x built without a function of a variable, so that many more digits cost little?"""
-    return not any(isinstance(argument, Function) for step in nodes_under(x) for argument in arguments_of(step))
 
 
 def _timed_ball(x: Number, digits: int) -> tuple[arb, float]:

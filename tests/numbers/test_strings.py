@@ -86,3 +86,9 @@ def test_records_say_why_not(record, operation):
         for operands in ((record, other), (other, record)):
             with pytest.raises(InputError, match="no order and no arithmetic"):
                 operation(*operands)
+
+
+def test_a_float_and_its_decimal_are_one_outcome():
+    law = Distribution({0.1: 1, Number("1/10"): 1, 0.5: 2})
+    assert len(law) == 2
+    assert law[0.1] == law["1/10"] == law[0.5] == Number("1/2")

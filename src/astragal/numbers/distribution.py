@@ -40,6 +40,9 @@ class Distribution(Mapping[Any, Number]):
         for weight in exact.values():
             common = common.lcm(weight.denominator)
         self._weights = {outcome: (w * common).numerator for outcome, w in exact.items() if w}
+        for number, binary in list(self._floats.items()):
+            if number in self._weights and hash(number) != hash(binary):  # one outcome under two keys
+                self._weights[binary] += self._weights.pop(number)
         self._total = sum(self._weights.values(), fmpz(0))
 
     def __getitem__(self, outcome: Any) -> Number:

@@ -35,6 +35,9 @@ def harmonic_nest(n, depth):
 def dissected_theta(n):
     return prove(theta(q, q ** (n - 1)), theta(q ** (n + 2), q ** (3 * n - 2)) + q * theta(q ** (n - 2), q ** (3 * n + 2)))
 
+def coupled_sum():
+    return infinite_sum(lambda a: infinite_sum(lambda b: infinite_sum(lambda c: 1 / (a + b + c) ** 5, 1), 1), 1)
+
 def race(length):
     return Game(0, lambda n: {n + 1: 1, n + 2: 1} if n < length else None)
 """
@@ -47,7 +50,7 @@ LARGE = [
         "x = integral(lambda s: integral(lambda t: exp(s * t), 0, 1), 0, 1).digits(30)",
         "x[:6] == '1.3179'",
     ),
-    ("a minimal polynomial of degree 128", "x = minimal_polynomial(sum(map(sqrt, [2, 3, 5, 7, 11, 13, 17])))", "len(x) == 129"),
+    ("a minimal polynomial of degree 512", "x = minimal_polynomial(sum(map(sqrt, [2, 3, 5, 7, 11, 13, 17, 19, 23])))", "len(x) == 513"),
     ("a proof on Γ₁(400)", "x = dissected_theta(50)", "'400' in str(x)"),
     ("a game of 30,000 states, solved exactly", "x = race(30_000).mean_turns()", "20_000 < x < 20_001"),
     ("a formula of 18,000 characters", r"x = from_latex('+'.join([r'\frac{\pi^2}{n+1}'] * 1000))", "x.count('pi') == 1000"),
@@ -60,6 +63,7 @@ LARGE = [
 ]  # fmt: skip
 PAST_A_LIMIT = [
     ("degree 5,000", "x = refusal(lambda: minimal_polynomial(Number(2) ** Number('1/5000')))"),
+    ("a coupled triple sum", "x = refusal(coupled_sum)"),
     ("Γ₁(16,000)", "x = refusal(lambda: dissected_theta(2000))"),
     ("an endless game", "x = refusal(Game(0, lambda n: {n + 1: 1, n + 2: 1}).mean_turns)"),
     ("a formula of 1,000,000 characters", "x = refusal(lambda: from_latex('1+' * 500_000))"),

@@ -50,7 +50,11 @@ LARGE = [
         "x = integral(lambda s: integral(lambda t: exp(s * t), 0, 1), 0, 1).digits(30)",
         "x[:6] == '1.3179'",
     ),
-    ("a minimal polynomial of degree 512", "x = minimal_polynomial(sum(map(sqrt, [2, 3, 5, 7, 11, 13, 17, 19, 23])))", "len(x) == 513"),
+    (
+        "a minimal polynomial of degree 512",
+        "x = minimal_polynomial(sum(map(sqrt, [2, 3, 5, 7, 11, 13, 17, 19, 23])))",
+        "len(x) == 513",
+    ),
     ("a proof on Γ₁(400)", "x = dissected_theta(50)", "'400' in str(x)"),
     ("a game of 30,000 states, solved exactly", "x = race(30_000).mean_turns()", "20_000 < x < 20_001"),
     ("a formula of 18,000 characters", r"x = from_latex('+'.join([r'\frac{\pi^2}{n+1}'] * 1000))", "x.count('pi') == 1000"),

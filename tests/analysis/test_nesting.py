@@ -15,6 +15,7 @@ from astragal import (
     Number,
     Undecided,
     evaluate,
+    factorial,
     finite_sum,
     infinite_sum,
     pi,
@@ -133,3 +134,17 @@ def test_a_finite_value_on_a_complex_ball_contains_the_continuation(text, eighth
 def test_refusals(text, kind, words):
     with pytest.raises(kind, match=words):
         evaluate(text)
+
+
+def test_deep_finite_sums_are_not_written_out():
+    """With a number for n, they would have exponentially many terms."""
+
+    def nest(n, depth):
+        return finite_sum(lambda k: nest(k, depth - 1) / k, 1, n) if depth else 1
+
+    assert infinite_sum(lambda n: nest(n, 19) / 2**n, 1).digits(12) == evaluate("2*(1 - 2^-18)*zeta(19)").digits(12)
+
+
+def test_an_inner_sum_that_is_hypergeometric_at_each_index():
+    total = infinite_sum(lambda a: infinite_sum(lambda b: 1 / factorial(a + b)))
+    assert total.digits(30) == evaluate("2*e").digits(30)

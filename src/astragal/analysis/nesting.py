@@ -72,6 +72,11 @@ def _levels_inside(body: Number, variable: Number) -> int:
     return max((a.levels for step in steps for a in arguments_of(step) if isinstance(a, Nest)), default=0)
 
 
+def inner_operations(function: Function) -> set[Operation]:
+    """Return the kinds of sum, product and integral that stand directly inside."""
+    return {a.operation for step in function.steps for a in arguments_of(step) if isinstance(a, Nest)}
+
+
 def running_sum(variable: Number, body: Number, first: Number, last: Number) -> Running | None:
     return None if outer_variables(variable, body) else Running(_template(body, variable, []), first, last)
 

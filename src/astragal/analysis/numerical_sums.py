@@ -7,6 +7,7 @@ from flint import arb, ctx
 from astragal.analysis import extrapolation, poles, summation, trials
 from astragal.analysis.acceleration import MOST_BITS, ball_of_a_call, is_dear_to_call
 from astragal.analysis.function import Function, is_a_closed_form
+from astragal.analysis.nesting import inner_operations
 from astragal.analysis.sequences import Sequence
 from astragal.base.errors import located
 from astragal.base.scope import working
@@ -44,7 +45,9 @@ def extrapolated_sum(terms: Sequence) -> Number | None:
 
 def sum_of_simpler_terms(terms: Sequence) -> Number | None:
     """An inner sum may be hypergeometric once the outer index is a number. Calls are then far quicker than the graph."""
-    if terms.function is None or not terms.function.is_dear or not is_a_closed_form(terms.at(terms.start + 1)):
+    if terms.function is None or inner_operations(terms.function) != {summation.SUM}:
+        return None
+    if not is_a_closed_form(terms.at(terms.start + 1)):
         return None
     return sum_of_calls(replace(terms, function=None))
 

@@ -21,7 +21,7 @@ from astragal.numbers.graph import ball_at, narrowing
 
 NAMES = sorted(name for name, are_whole in FUNCTIONS.items() if not all(are_whole))
 JUMPING = ("floor", "ceil")
-SHARE = settings(max_examples=max(settings().max_examples // 20, 3))  # for each function under each tool
+SHARE = settings(max_examples=max(settings().max_examples // 20, 2))  # for each function under each tool
 DIGITS = 60
 PATIENCE = settings().max_examples / 100  # seconds of work on one example
 

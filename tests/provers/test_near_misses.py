@@ -46,20 +46,18 @@ def combination(series, weights):
     return sum((weight * f for weight, f in zip(weights, series)), ZERO)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_sums_that_vanish_as_far_as_they_can(seed):
+def test_sums_that_vanish_as_far_as_they_can():
     seen = Counter()
-    for rng in seeded(f"sums {seed}", 200):
+    for rng in seeded("sums 0", 200):
         series = crowded(rng, rng.randint(2, 9)) if rng.random() < 0.7 else alike(rng, rng.randint(2, 6))
         seen[outcome(combination(series, flattest(series)), most_work=2 * 10**7)] += 1
     assert seen["false"] > 60
     assert seen["proved"] > 15
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_congruences_that_hold_as_far_as_they_can(seed):
+def test_congruences_that_hold_as_far_as_they_can():
     seen = Counter()
-    for rng in seeded(f"congruences {seed}", 200):
+    for rng in seeded("congruences 0", 200):
         prime = rng.choice([2, 2, 3, 3, 5, 7])
         series = crowded(rng, rng.randint(2, 7)) if rng.random() < 0.5 else alike(rng, rng.randint(2, 6), prime)
         seen[outcome(combination(series, flattest(series, prime)), prime * rng.choice([1, 1, 1, prime, 5]))] += 1

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from flint import arb, ctx
 
-from astragal.analysis import extrapolation, poles, summation, trials
+from astragal.analysis import extrapolation, poles, summation, tails, trials
 from astragal.analysis.acceleration import MOST_BITS, ball_of_a_call, is_dear_to_call
 from astragal.analysis.function import Function, is_a_closed_form
 from astragal.analysis.nesting import inner_operations
@@ -12,7 +12,7 @@ from astragal.analysis.sequences import Sequence
 from astragal.base.errors import located
 from astragal.base.scope import working
 from astragal.numbers.balls import NAN
-from astragal.numbers.graph import ball_at, require_real
+from astragal.numbers.graph import ball_at, nodes_under, operation_of, require_real
 from astragal.numbers.number import Number, node
 from astragal.numbers.operation import Mode, Operation, real_only
 
@@ -44,10 +44,11 @@ def extrapolated_sum(terms: Sequence) -> Number | None:
 
 
 def sum_of_simpler_terms(terms: Sequence) -> Number | None:
-    """An inner sum may be hypergeometric once the outer index is a number. Calls are then far quicker than the graph."""
+    """With a number for the outer index, an inner sum may have a geometric tail. Calls are then quicker than the graph."""
     if terms.function is None or inner_operations(terms.function) != {summation.SUM}:
         return None
-    if not is_a_closed_form(terms.at(terms.start + 1)):
+    sample = terms.at(terms.start + 1)
+    if not is_a_closed_form(sample) or tails.GEOMETRIC not in map(operation_of, nodes_under(sample)):
         return None
     return sum_of_calls(replace(terms, function=None))
 

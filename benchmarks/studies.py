@@ -196,6 +196,7 @@ def proofs():
 
 
 STUDIES = {
+    "ten-times": sizes.ten_times,  # first, since its processes would inherit the peak memory of the others
     "start-up": start_up,
     "one-core": one_core,
     "million": million,
@@ -206,6 +207,5 @@ STUDIES = {
     "proofs": proofs,
     "long-table": long_table,
     "page": page.first_blocks,
-    "ten-times": sizes.ten_times,
     **analysis.STUDIES,
 }

@@ -3,7 +3,6 @@
 from collections import Counter
 from math import gcd, prod
 
-import pytest
 from flint import fmpq
 from statements import alike, crowded, eta_product, factor, flattest, seeded
 

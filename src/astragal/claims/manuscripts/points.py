@@ -96,7 +96,9 @@ class Points:
         if "prime" in words:
             yield [Number(p) for p in _PRIMES if p > 2 or "odd" not in words]
             return
-        far = _FAR[: 1 if self._has_an_operator else None] if self._is_a_bound else []  # a long sum is slow
+        far = _FAR if self._is_a_bound else []
+        if self._has_an_operator:  # a long sum is slow
+            far = far[:1]
         if is_said_whole or (seems_whole and not words & {"real", "complex"}):
             wholes = dict.fromkeys([*_WHOLE[:8], *far, *_WHOLE, *near])
             yield [Number(n) for n in wholes if ("odd", "even")[n % 2] not in words]
